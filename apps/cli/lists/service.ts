@@ -1,0 +1,3 @@
+import type { AddCommand } from "../terminal.ts";
+
+export const serviceCommands: AddCommand[] = [];

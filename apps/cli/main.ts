@@ -1,0 +1,36 @@
+import { Command, CommanderError } from "commander";
+import { messageOf } from "../core/errors.ts";
+import { VERSION } from "../core/installation.ts";
+import { analysisCommands } from "./lists/analysis.ts";
+import { historyCommands } from "./lists/history.ts";
+import { onboardingCommands } from "./lists/onboarding.ts";
+import { reportCommands } from "./lists/report.ts";
+import { serviceCommands } from "./lists/service.ts";
+import type { Terminal } from "./terminal.ts";
+
+const commands = [
+  ...analysisCommands,
+  ...historyCommands,
+  ...reportCommands,
+  ...serviceCommands,
+  ...onboardingCommands,
+];
+
+/** Runs the `tia` command and returns its exit code: 0 done, 1 a finding, 2 an error. */
+export async function main(args: string[], terminal: Terminal): Promise<number> {
+  const program = new Command("tia")
+    .description("Which tests does this change need, in what order, and how risky is it?")
+    .version(VERSION)
+    .showHelpAfterError("Add --help to see the options.")
+    .configureOutput({ writeOut: terminal.out, writeErr: terminal.err })
+    .exitOverride();
+  for (const add of commands) add(program, terminal);
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return terminal.exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    terminal.err(`error: ${messageOf(error)}\n`);
+    return 2;
+  }
+}
