@@ -1,0 +1,44 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseEnv } from "node:util";
+import envPaths from "env-paths";
+import { codeOf, messageOf, TiaError } from "../errors.ts";
+import { decodeText } from "../text.ts";
+
+export interface Locations {
+  /** All stored data and caches. */
+  home: string;
+  /** Holds `.env`, `config/server.conf.json`, `monitors.conf.json` and `impact-rules.conf.json`. */
+  configDir: string;
+  /** The process's variables, over the `TIA_` variables of `.env`. */
+  env: NodeJS.ProcessEnv;
+}
+
+/** Only `serve` and `keys` pass `defaultConfigDir`: a cloned project's files must not choose where tokens go. */
+export function locate(processEnv: NodeJS.ProcessEnv, defaultConfigDir?: string): Locations {
+  const defaultHome = processEnv.TIA_HOME || envPaths("tia", { suffix: "" }).data;
+  const configDir = resolve(processEnv.TIA_CONFIG_DIR || defaultConfigDir || defaultHome);
+  const env = { ...processEnv };
+  for (const [name, value] of Object.entries(parseEnv(readOptional(join(configDir, ".env")) ?? ""))) {
+    if (name.startsWith("TIA_")) env[name] ||= value;
+  }
+  const home = processEnv.TIA_HOME ? resolve(defaultHome) : resolve(configDir, env.TIA_HOME || defaultHome);
+  return { home, configDir, env };
+}
+
+/** Creates a folder in `home`, and `home` itself, for this user only. */
+export function homeFolder(home: string, ...parts: string[]): string {
+  const path = join(home, ...parts);
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  return path;
+}
+
+/** The text of a config file, if there is one. */
+export function readOptional(path: string): string | undefined {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw new TiaError("invalid_config", `Cannot read ${path}: ${messageOf(error)}. Make it a readable file.`);
+  }
+}

@@ -1,0 +1,40 @@
+import { isIP } from "node:net";
+import { join } from "node:path";
+import { z } from "zod";
+import { configReader } from "./config-file.ts";
+import { DEFAULT_LIMITS, type Limits, SERVER_CONFIG_FILE } from "./limits.ts";
+
+const addresses = z.array(
+  z.union([z.string().refine(isIP), z.cidrv4(), z.cidrv6()], 'write an address or a range, such as "10.0.0.0/8"'),
+);
+const webUrl = z.url({ protocol: /^https?$/, error: 'write a URL, such as "https://tia.example.com"' });
+const limit = (name: keyof Limits) => z.int().positive().default(DEFAULT_LIMITS[name]);
+
+const serverConfig = z.strictObject({
+  host: z.string().min(1).default("127.0.0.1"),
+  port: z.int().min(0).max(65535).default(3100),
+  publicUrl: webUrl.transform((url) => url.replace(/\/+$/, "")).optional(),
+  allowedIps: addresses.optional(),
+  trustedProxies: addresses.default([]),
+  allowedOrigins: z.array(webUrl.transform((url) => new URL(url).origin)).default([]),
+  contactInfo: z.string().default("Ask the person who runs this server for an API key."),
+  retentionDays: z.int().positive().optional(),
+  limits: z
+    .strictObject({
+      requestBytes: limit("requestBytes"),
+      uploadBytes: limit("uploadBytes"),
+      nestingDepth: limit("nestingDepth"),
+      repositoryFiles: limit("repositoryFiles"),
+      sourceFileBytes: limit("sourceFileBytes"),
+      flakyRuns: limit("flakyRuns"),
+      testRunSeconds: limit("testRunSeconds"),
+      requestsPerMinute: limit("requestsPerMinute"),
+      newKeysPerHour: limit("newKeysPerHour"),
+    })
+    .prefault({}),
+});
+
+export type ServerConfig = z.output<typeof serverConfig>;
+
+export const serverConfigReader = (configDir: string, report?: (message: string) => void): (() => ServerConfig) =>
+  configReader(join(configDir, SERVER_CONFIG_FILE), serverConfig, report);

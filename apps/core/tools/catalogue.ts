@@ -1,0 +1,55 @@
+import { type Caller, hasScope, type Scope } from "../access/caller.ts";
+import { describeIssue, explainIssue } from "../config/config-file.ts";
+import { TiaError } from "../errors.ts";
+import { analysisTools } from "./lists/analysis.ts";
+import { historyTools } from "./lists/history.ts";
+import { monitoringTools } from "./lists/monitoring.ts";
+import { onboardingTools } from "./lists/onboarding.ts";
+import { riskTools } from "./lists/risk.ts";
+import { serviceTools } from "./lists/service.ts";
+import { errorResult, type ToolResult } from "./result.ts";
+import type { Call, Tool } from "./tool.ts";
+
+export const catalogue: Tool[] = [
+  ...onboardingTools,
+  ...monitoringTools,
+  ...analysisTools,
+  ...historyTools,
+  ...riskTools,
+  ...serviceTools,
+];
+
+/** The one way in for every transport. It never throws: a failure is a result. */
+export async function callTool(name: string, args: unknown, call: Call): Promise<ToolResult> {
+  try {
+    const tool = findTool(name);
+    const { caller } = call;
+    if (tool.scope !== "none" && caller.kind === "remote" && !caller.key) {
+      throw new TiaError("api_key_required", `${name} needs an API key. Call tia_init to get one.`);
+    }
+    // A misspelt argument that was ignored would give a wrong answer that looks right.
+    const input = tool.input.strict().safeParse(args ?? {}, { error: explainIssue });
+    if (!input.success) {
+      throw new TiaError("invalid_input", `${name}: ${input.error.issues.slice(0, 5).map(describeIssue).join("; ")}`);
+    }
+    checkScope(name, tool.scopeFor?.(input.data) ?? tool.scope, caller);
+    return { status: "ok", ...(await tool.run(input.data, call)) };
+  } catch (error) {
+    return errorResult(error, call.log);
+  }
+}
+
+function findTool(name: string): Tool {
+  const tool = catalogue.find((tool) => tool.name === name);
+  if (tool) return tool;
+  const names = catalogue.map((tool) => tool.name).join(", ");
+  throw new TiaError("unknown_tool", `There is no tool "${name}". Use one of ${names}.`);
+}
+
+function checkScope(name: string, scope: Scope | "none", caller: Caller): void {
+  if (scope === "none" || hasScope(caller, scope)) return;
+  throw new TiaError(
+    "scope_required",
+    `This call of ${name} needs a key with the ${scope} scope. The server's operator makes one with "tia keys create".`,
+  );
+}
