@@ -1,11 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { TiaError } from "../errors.ts";
-import type { Locations } from "./locations.ts";
+import { type Locations, SERVER_CONFIG_FILE } from "./locations.ts";
 
 const MB = 1024 * 1024;
-
-export const SERVER_CONFIG_FILE = "config/server.conf.json";
 
 /** `limits` in the server's config file overrides these. */
 export const DEFAULT_LIMITS = {
@@ -26,7 +24,7 @@ export type Limits = typeof DEFAULT_LIMITS;
 export async function loadLimits({ configDir }: Locations): Promise<Limits> {
   if (!existsSync(join(configDir, SERVER_CONFIG_FILE))) return DEFAULT_LIMITS;
   const { serverConfigReader } = await import("./server-config.ts");
-  return serverConfigReader(configDir)().limits;
+  return { ...DEFAULT_LIMITS, ...serverConfigReader(configDir)().limits };
 }
 
 /** The refusal past a limit. `what` reads like "The upload is too large". */

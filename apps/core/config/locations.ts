@@ -5,6 +5,8 @@ import envPaths from "env-paths";
 import { codeOf, messageOf, TiaError } from "../errors.ts";
 import { decodeText } from "../text.ts";
 
+export const SERVER_CONFIG_FILE = "config/server.conf.json";
+
 export interface Locations {
   /** All stored data and caches. */
   home: string;

@@ -2,13 +2,14 @@ import { isIP } from "node:net";
 import { join } from "node:path";
 import { z } from "zod";
 import { configReader } from "./config-file.ts";
-import { DEFAULT_LIMITS, type Limits, SERVER_CONFIG_FILE } from "./limits.ts";
+import type { Limits } from "./limits.ts";
+import { SERVER_CONFIG_FILE } from "./locations.ts";
 
 const addresses = z.array(
   z.union([z.string().refine(isIP), z.cidrv4(), z.cidrv6()], 'write an address or a range, such as "10.0.0.0/8"'),
 );
 const webUrl = z.url({ protocol: /^https?$/, error: 'write a URL, such as "https://tia.example.com"' });
-const limit = (name: keyof Limits) => z.int().positive().default(DEFAULT_LIMITS[name]);
+const limit = z.int().positive().optional();
 
 const serverConfig = z.strictObject({
   host: z.string().min(1).default("127.0.0.1"),
@@ -21,17 +22,17 @@ const serverConfig = z.strictObject({
   retentionDays: z.int().positive().optional(),
   limits: z
     .strictObject({
-      requestBytes: limit("requestBytes"),
-      uploadBytes: limit("uploadBytes"),
-      nestingDepth: limit("nestingDepth"),
-      repositoryFiles: limit("repositoryFiles"),
-      sourceFileBytes: limit("sourceFileBytes"),
-      flakyRuns: limit("flakyRuns"),
-      testRunSeconds: limit("testRunSeconds"),
-      requestsPerMinute: limit("requestsPerMinute"),
-      newKeysPerHour: limit("newKeysPerHour"),
-    })
-    .prefault({}),
+      requestBytes: limit,
+      uploadBytes: limit,
+      nestingDepth: limit,
+      repositoryFiles: limit,
+      sourceFileBytes: limit,
+      flakyRuns: limit,
+      testRunSeconds: limit,
+      requestsPerMinute: limit,
+      newKeysPerHour: limit,
+    } satisfies Record<keyof Limits, unknown>)
+    .optional(),
 });
 
 export type ServerConfig = z.output<typeof serverConfig>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { TiaError } from "../errors.ts";
 import { describeIssue } from "./config-file.ts";
-import type { Limits } from "./limits.ts";
+import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import type { Locations } from "./locations.ts";
 import { type ServerConfig, serverConfigReader } from "./server-config.ts";
 
@@ -44,7 +44,7 @@ export function loadSettings(locations: Locations, report?: (message: string) =>
     logLevel: parsed.data.TIA_LOG_LEVEL,
     host: parsed.data.TIA_HOST ?? host,
     port: parsed.data.TIA_PORT ?? port,
-    limits,
+    limits: { ...DEFAULT_LIMITS, ...limits },
     server,
   };
 }
