@@ -1,1 +1,3 @@
-export const onboardingTools = [];
+import { tiaInit } from "../tia-init.ts";
+
+export const onboardingTools = [tiaInit];
