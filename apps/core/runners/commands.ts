@@ -1,0 +1,123 @@
+import { join } from "node:path";
+import type { Harness, Test } from "../languages/test.ts";
+import { isInside, joinPath } from "../paths.ts";
+import { type CustomCommand, customRunner } from "./custom.ts";
+import type { Batch, Runner, Site } from "./runner.ts";
+import { RUNNERS } from "./runners.ts";
+import { collapse, groupBy, type ScopeTree, scopeTree } from "./scopes.ts";
+
+export type { CustomCommand };
+
+export interface Command {
+  argv: string[];
+  cwd: string;
+}
+
+export interface CommandOptions {
+  /** A bound on all the commands together, as JSON. Filters widen to meet it, as far as each runner allows. */
+  maxBytes?: number;
+  /** Where the commands will run; by default, here. */
+  platform?: string;
+  /** The repository's path on this machine. With it `cwd` is absolute, and a virtual environment is found. */
+  checkout?: string;
+  custom?: CustomCommand;
+}
+
+/** One start of a runner, before it is known whether it will write reports. */
+export interface Invocation {
+  runner: Runner;
+  harness: Harness;
+  tests: Test[];
+  filter: string[];
+}
+
+/**
+ * Package managers hand the whole line to a shell, which takes 8,191 characters on Windows and 128 KiB on Linux. The
+ * rest is left for the program and its options.
+ */
+const filterLimit = (site: Site) => (site.windows ? 6000 : 100_000);
+
+/** Each try collapses the scopes of which this share is selected. */
+const SHARES = [1, ...Array.from({ length: 24 }, (_, step) => 0.9 * 0.75 ** step), 0];
+
+const bytesOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
+
+/** One build runs the tests of all its modules. */
+const batchKey = ({ harness: { runner, root, launcher, config, flags } }: Test) =>
+  [runner, root, launcher, config, flags].join("\n");
+
+interface Group extends Batch {
+  runner: Runner;
+  tree: ScopeTree;
+}
+
+function groupOf(runner: Runner, batch: Batch, strangers: number): Group {
+  const tree = scopeTree(batch.selected, batch.all, runner.scopes);
+  for (const node of tree.children.values()) if (node.kind === "all") node.size += strangers;
+  return { ...batch, runner, tree };
+}
+
+function groupsOf(selected: Test[], allTests: Test[], custom?: CustomCommand): Group[] {
+  if (selected.length === 0) return [];
+  if (custom) {
+    const harness: Harness = { runner: "script", root: joinPath("", custom.cwd ?? "") };
+    return [groupOf(customRunner(custom), { harness, selected, all: allTests }, 0)];
+  }
+  const everything = groupBy(allTests, batchKey);
+  return [...groupBy(selected, batchKey)].flatMap(([key, tests]) => {
+    const harness = tests[0]?.harness;
+    const runner = harness && RUNNERS[harness.runner];
+    if (!runner) return [];
+    // With no filter, the runner would also find the tests of the packages below its root.
+    const strangers = [...everything.values()].filter(
+      ([other]) =>
+        other?.harness.runner === harness.runner &&
+        other.harness.root !== harness.root &&
+        isInside(other.harness.root, harness.root),
+    );
+    return groupOf(runner, { harness, selected: tests, all: everything.get(key) ?? tests }, strangers.length);
+  });
+}
+
+/** The narrowest filters that fit on a line, starting at `share`. Where none does, the tests are split. */
+function invocationsOf(group: Group, site: Site, share: number): Invocation[] {
+  const { runner, harness, selected } = group;
+  const fits = (filter: string[]) => selected.length === 1 || bytesOf(filter) <= filterLimit(site);
+  for (const wider of SHARES.filter((other) => other <= share)) {
+    const filters = runner.filters(collapse(group.tree, wider), group);
+    if (filters.every(fits)) return filters.map((filter) => ({ runner, harness, tests: selected, filter }));
+  }
+  const half = selected.length >> 1;
+  return [selected.slice(0, half), selected.slice(half)].flatMap((tests) =>
+    invocationsOf(groupOf(runner, { ...group, selected: tests }, 0), site, share),
+  );
+}
+
+export const siteOf = ({ platform = process.platform, checkout }: CommandOptions): Site => ({
+  windows: /^win/i.test(platform),
+  checkout,
+});
+
+export function invocationsFor(selected: Test[], allTests: Test[], options: CommandOptions = {}): Invocation[] {
+  const site = siteOf(options);
+  const groups = groupsOf(selected, allTests, options.custom);
+  let shortest: Invocation[] = [];
+  let fewestBytes = Number.POSITIVE_INFINITY;
+  for (const share of SHARES) {
+    const invocations = groups.flatMap((group) => invocationsOf(group, site, share));
+    if (options.maxBytes === undefined) return invocations;
+    const bytes = bytesOf(invocations.map((invocation) => commandOf(invocation, site)));
+    if (bytes <= options.maxBytes) return invocations;
+    if (bytes < fewestBytes) [shortest, fewestBytes] = [invocations, bytes];
+  }
+  return shortest;
+}
+
+const commandOf = ({ runner, harness, filter }: Invocation, site: Site): Command => ({
+  argv: [...runner.start(harness, site), ...filter],
+  cwd: join(site.checkout ?? "", harness.root).replaceAll("\\", "/"),
+});
+
+/** Commands that run the selected tests, in the given order where the runner allows. An `unknown` runner has none. */
+export const commandsFor = (selected: Test[], allTests: Test[], options: CommandOptions = {}): Command[] =>
+  invocationsFor(selected, allTests, options).map((invocation) => commandOf(invocation, siteOf(options)));

@@ -1,0 +1,60 @@
+import type { Harness, Test } from "../languages/test.ts";
+import type { Part, Scope } from "./scopes.ts";
+
+/** Where commands will run. */
+export interface Site {
+  windows: boolean;
+  /** The repository's absolute path, if it is on this machine, so that installed programs can be looked for. */
+  checkout?: string;
+}
+
+/** Tests that one start of a runner can run. */
+export interface Batch {
+  harness: Harness;
+  selected: Test[];
+  all: Test[];
+}
+
+/** One recorded start of a runner. Its paths are absolute. */
+export interface Job {
+  harness: Harness;
+  tests: Test[];
+  site: Site;
+  /** An empty folder for working files. */
+  folder: string;
+  /** An empty folder. Every file that the runner leaves in it is a report. */
+  reports: string;
+  /** The path of a script in `assets`, which a remote client gets a copy of. */
+  asset(name: string, ...needs: string[]): string;
+  coverage: boolean;
+  seed?: number;
+}
+
+/** What makes a command write reports. */
+export interface Recording {
+  /** The command up to its filter. */
+  start: string[];
+  env?: Record<string, string>;
+  /** Reports that cannot be sent to the job's folder: globs, relative to the harness's root. */
+  inPlace?: string[];
+  /** The report is the runner's standard output. It is saved in `file`, and `display` makes a line of it readable. */
+  stdout?: { file: string; display(line: string): string };
+  /** A command that finishes the reports. */
+  after?: string[];
+  /** The runner is told to go on after failures, and then exits with 0. */
+  exitsWithZero?: boolean;
+  /** What was asked for and cannot be done. */
+  notes?: string[];
+}
+
+export interface Runner {
+  /** The scopes that a filter can name to run this test, widest first. */
+  scopes(test: Test): Scope[];
+  start(harness: Harness, site: Site): string[];
+  /** The arguments that run these parts; one list for each command. */
+  filters(parts: Part[], batch: Batch): string[][];
+  record(job: Job): Recording;
+}
+
+export const cannotShuffle = (job: Job, runner: string): string[] =>
+  job.seed === undefined ? [] : [`${runner} has no random order, so its tests ran in their usual order.`];

@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import type { Harness } from "../languages/test.ts";
+import { configOption, directProgram, packageProgram } from "./programs.ts";
+import type { Batch, Runner } from "./runner.ts";
+import { ALL, fileScopes, fromRoot, isEverything, pathArgument } from "./scopes.ts";
+
+/** A workspace file is found by its name, and is no config. */
+const options = (harness: Harness) => [
+  "run",
+  ...(/vitest\.(workspace|projects)\./.test(harness.config ?? "") ? [] : configOption(harness)),
+  ...(harness.flags ?? []),
+];
+
+/** A filter is a substring in any letter case, so `a.test.ts` also runs `data.test.ts` unless that is excluded. */
+function alsoMatched(files: string[], { harness, selected, all }: Batch): string[] {
+  const wanted = selected.map((test) => `/${fromRoot(harness, test.file)}`);
+  const filters = files.map((file) => file.toLowerCase());
+  return (
+    all
+      .map((test) => fromRoot(harness, test.file))
+      .filter((file) => {
+        const text = file.toLowerCase();
+        return filters.some((filter) => text.includes(filter));
+      })
+      // Each project of a workspace reads an exclusion from its own root, where it must not hit a selected file.
+      .filter((file) => !wanted.some((path) => path.endsWith(`/${file}`)))
+  );
+}
+
+const COVERAGE_THRESHOLDS = ["lines", "functions", "branches", "statements"];
+
+export const vitest: Runner = {
+  scopes: (test) => [ALL, ...fileScopes(test)],
+  start: (harness) => [...packageProgram("vitest", harness), ...options(harness)],
+  filters(parts, batch) {
+    if (isEverything(parts)) return [[]];
+    const files = parts.filter((part) => part.kind === "file").map((part) => part.name);
+    return [
+      [
+        ...alsoMatched(files, batch).map((file) => `--exclude=${file.replace(/[\\*?()[\]{}!@+|]/g, "\\$&")}`),
+        ...parts.map((part) => pathArgument(part.kind === "file" ? part.name : `${part.name}/`)),
+      ],
+    ];
+  },
+  record: ({ harness, site, reports, coverage, seed }) => ({
+    start: [
+      ...directProgram("vitest", harness, site),
+      ...options(harness),
+      "--reporter=default",
+      "--reporter=junit",
+      `--outputFile.junit=${join(reports, "junit.xml")}`,
+      `--coverage.enabled=${coverage}`,
+      ...(coverage
+        ? [
+            "--coverage.reporter=json",
+            "--coverage.reportOnFailure=true",
+            `--coverage.reportsDirectory=${join(reports, "coverage")}`,
+            ...COVERAGE_THRESHOLDS.map((name) => `--coverage.thresholds.${name}=0`),
+          ]
+        : []),
+      ...(seed === undefined
+        ? []
+        : ["--sequence.shuffle.files=true", "--sequence.shuffle.tests=true", `--sequence.seed=${seed}`]),
+    ],
+  }),
+};
