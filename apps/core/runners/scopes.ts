@@ -33,7 +33,13 @@ export function scopeTree(selected: Test[], all: Test[], scopesOf: (test: Test) 
   selected.forEach((test, rank) => {
     let parent = top;
     for (const scope of scopesOf(test)) {
-      const node = parent.children.get(keyOf(scope)) ?? { ...scope, tests: [], size: 0, rank, children: new Map() };
+      const node: ScopeTree = parent.children.get(keyOf(scope)) ?? {
+        ...scope,
+        tests: [],
+        size: 0,
+        rank,
+        children: new Map(),
+      };
       parent.children.set(keyOf(scope), node);
       node.tests.push(test);
       parent = node;
