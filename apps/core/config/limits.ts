@@ -30,6 +30,7 @@ export async function loadLimits({ configDir }: Locations): Promise<Limits> {
 /** The refusal past a limit. `what` reads like "The upload is too large". */
 export const limitExceeded = (what: string, name: keyof Limits, limit: number): TiaError =>
   new TiaError(
-    "limit_exceeded",
+    // Unlike the others, a rate limit passes with time.
+    /Per(Minute|Hour)$/.test(name) ? "rate_limited" : "limit_exceeded",
     `${what}: the limit is ${limit}. To raise it, set limits.${name} in ${SERVER_CONFIG_FILE}.`,
   );

@@ -18,7 +18,10 @@ const serverConfig = z.strictObject({
   allowedIps: addresses.optional(),
   trustedProxies: addresses.default([]),
   allowedOrigins: z.array(webUrl.transform((url) => new URL(url).origin)).default([]),
+  allowedHosts: z.array(z.hostname('write a host name with no port, such as "tia"').toLowerCase()).default([]),
   contactInfo: z.string().default("Ask the person who runs this server for an API key."),
+  // Agents drop a call after 60 s.
+  jobAfterSeconds: z.number().positive().max(3600).default(45),
   retentionDays: z.int().positive().optional(),
   limits: z
     .strictObject({

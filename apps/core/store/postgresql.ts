@@ -1,6 +1,7 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import type { Log } from "../config/log.ts";
+import { databaseUnavailable } from "./failures.ts";
 import * as generated from "./generated/postgresql/client.ts";
 import type * as sqlite from "./generated/sqlite/client.ts";
 import { applyMigrations, type Migration } from "./migrations.ts";
@@ -51,7 +52,9 @@ function inTransaction(db: Store["db"]): Store {
 }
 
 async function migrate(pool: pg.Pool, migrations: Migration[]): Promise<void> {
-  const client = await pool.connect();
+  const client = await pool.connect().catch((error) => {
+    throw databaseUnavailable(error);
+  });
   try {
     await client.query("BEGIN");
     await client.query(LOCK, ["migrations"]);

@@ -1,4 +1,4 @@
-import { type Caller, hasScope, type Scope } from "../access/caller.ts";
+import { type Caller, hasScope } from "../access/caller.ts";
 import { describeIssue, explainIssue } from "../config/config-file.ts";
 import { TiaError } from "../errors.ts";
 import { analysisTools } from "./lists/analysis.ts";
@@ -35,7 +35,7 @@ export async function callTool(name: string, args: unknown, call: Call): Promise
     checkScope(name, tool.scopeFor?.(input.data) ?? tool.scope, caller);
     return { status: "ok", ...(await tool.run(input.data, call)) };
   } catch (error) {
-    return errorResult(error, call.log);
+    return errorResult(call.signal.aborted ? new TiaError("cancelled", "The call was cancelled.") : error, call.log);
   }
 }
 
@@ -46,8 +46,8 @@ function findTool(name: string): Tool {
   throw new TiaError("unknown_tool", `There is no tool "${name}". Use one of ${names}.`);
 }
 
-function checkScope(name: string, scope: Scope | "none", caller: Caller): void {
-  if (scope === "none" || hasScope(caller, scope)) return;
+function checkScope(name: string, scope: Tool["scope"], caller: Caller): void {
+  if (scope === "none" || scope === "any" || hasScope(caller, scope)) return;
   throw new TiaError(
     "scope_required",
     `This call of ${name} needs a key with the ${scope} scope. The server's operator makes one with "tia keys create".`,

@@ -18,8 +18,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.
   title: string;
   /** Clients cut it near 2 KB. */
   description: string;
-  /** What a remote caller's key needs. With "none", an address on the allowlist will do. */
-  scope: Scope | "none";
+  /** What a remote caller's key needs. With "any", every key will do, and with "none", an allowed address. */
+  scope: Scope | "any" | "none";
   /** Replaces `scope` for a tool whose actions differ in what they need. */
   scopeFor?(input: z.output<Input>): Scope;
   annotations: Annotations;

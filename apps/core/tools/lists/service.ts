@@ -1,1 +1,3 @@
-export const serviceTools = [];
+import { getJob } from "../get-job.ts";
+
+export const serviceTools = [getJob];
