@@ -1,10 +1,15 @@
+import { TiaError } from "../errors.ts";
+import { gitBytes, gitRecords } from "./git.ts";
+
 /** The files of a commit or a working tree. Analysis reads nothing else, so it needs no checkout, install or build. */
 export interface Snapshot {
-  /** Git's id of each path's content. */
-  files: ReadonlyMap<string, string>;
-  /** The contents in the order asked, with `undefined` for one over `maxBytes`. */
-  read(paths: readonly string[], maxBytes?: number): Promise<(Uint8Array | undefined)[]>;
+  /** An id of each path's content: git's, after `LINK` or `SUBMODULE` for those. */
+  files: Files;
+  /** The contents in the order asked, with `undefined` for a submodule or a file over `maxBytes`. */
+  read(paths: readonly string[], maxBytes: number): Promise<(Uint8Array | undefined)[]>;
 }
+
+export type Files = ReadonlyMap<string, string>;
 
 /** What is compared: a commit, and a later commit, tree or the working tree. */
 export interface Range {
@@ -17,3 +22,56 @@ export interface Range {
   /** Lets git find objects that are not in the repository, such as an upload's. */
   env?: Record<string, string>;
 }
+
+export type Objects = Pick<Range, "directory" | "env">;
+
+export const LINK = "link:";
+export const SUBMODULE = "submodule:";
+
+export const contentId = (mode: string, sha: string): string =>
+  mode === "120000" ? LINK + sha : mode === "160000" ? SUBMODULE + sha : sha;
+
+export async function listFiles({ directory, env }: Objects, tree: string): Promise<Files> {
+  const files = new Map<string, string>();
+  for (const record of await gitRecords(directory, ["ls-tree", "-r", "-z", "--end-of-options", tree], { env })) {
+    // "MODE TYPE SHA\tPATH"
+    const tab = record.indexOf("\t");
+    files.set(record.slice(tab + 1), contentId(record.slice(0, 6), record.slice(record.indexOf(" ", 7) + 1, tab)));
+  }
+  return files;
+}
+
+async function readBlobs({ directory, env }: Objects, ids: string[], maxBytes: number) {
+  const blobs = new Map<string, Uint8Array>();
+  if (ids.length === 0) return blobs;
+  const ask = (mode: string, shas: string[]) =>
+    gitBytes(directory, ["cat-file", mode, "--buffer"], { env, input: shas.map((sha) => `${sha}\n`).join("") });
+  const sizes = (await ask("--batch-check=%(objectsize)", ids)).toString().split("\n").map(Number);
+  const wanted = ids.flatMap((id, index) => {
+    const size = sizes[index] ?? Number.NaN;
+    if (Number.isNaN(size)) throw new TiaError("git_failed", `The repository lacks the object ${id}. Fetch it again.`);
+    return size <= maxBytes ? [{ id, size }] : [];
+  });
+  const output = await ask(
+    "--batch=%(objectsize)",
+    wanted.map(({ id }) => id),
+  );
+  let offset = 0;
+  for (const { id, size } of wanted) {
+    const start = offset + String(size).length + 1;
+    blobs.set(id, output.subarray(start, start + size));
+    offset = start + size + 1;
+  }
+  return blobs;
+}
+
+/** The snapshot of files that are all in git's object store. */
+export const storedSnapshot = (objects: Objects, files: Files): Snapshot => ({
+  files,
+  async read(paths, maxBytes) {
+    const ids = paths.map((path) => files.get(path)?.replace(LINK, "") ?? SUBMODULE);
+    const wanted = new Set(ids.filter((id) => !id.startsWith(SUBMODULE)));
+    const blobs = await readBlobs(objects, [...wanted], maxBytes);
+    return ids.map((id) => blobs.get(id));
+  },
+});

@@ -1,4 +1,5 @@
 import type { Test } from "../languages/test.ts";
+import type { CustomCommand } from "../runners/commands.ts";
 
 export type RiskLevel = "high" | "medium" | "low";
 
@@ -15,10 +16,12 @@ export interface Selection {
   widened: { file: string; cause: string }[];
   /** Tests that reach the change, but whose trace shows that they do not run it. */
   dropped: { test: Test; reason: string }[];
-  /** Faults in the rules, such as a rule that names no test. */
+  /** Such as a rule that names no test, or a language that no analyser reads. */
   warnings: string[];
   /** Set when there are no picks. */
   emptyBecause?: string;
+  /** From the rules file: how this repository runs its tests, where TIA cannot tell. */
+  testCommand?: CustomCommand;
 }
 
 export interface ChangedFile {

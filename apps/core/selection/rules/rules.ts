@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { valueFor } from "../../collections.ts";
+import { messageOf, TiaError } from "../../errors.ts";
+import type { Snapshot } from "../../git/snapshot.ts";
+import type { CustomCommand } from "../../runners/commands.ts";
+import { decodeText } from "../../text.ts";
+import type { RiskLevel } from "../selection.ts";
+import type { RulesFile } from "./rules-file.ts";
+
+export const RULES_FILE = "impact-rules.conf.json";
+
+/** What a rule's `appliesTo` is compared with. */
+export interface RepositoryTraits {
+  name?: string;
+  module?: string;
+  repoType?: string;
+  platform?: string;
+}
+
+export interface Rule {
+  id: string;
+  name: string;
+  riskLevel: RiskLevel;
+  /** How well the rule fits a changed file, or 0. */
+  confidenceFor(path: string): number;
+  testPaths: { text: string; matches(path: string): boolean }[];
+  /** Whether a test path that names no test is worth a warning: not in a rule that the change removed. */
+  current: boolean;
+}
+
+/** All rules files that judge a change, as one. */
+export interface Rules {
+  rules: Rule[];
+  /** Undefined when no file says. */
+  autoInfer?: RulesFile["autoInfer"];
+  alwaysRun?(path: string): boolean;
+  ignores(path: string): boolean;
+  isTest?(path: string): boolean;
+  testCommand?: CustomCommand;
+  warnings: string[];
+}
+
+export interface RulesOptions {
+  /** May hold a rules file of its own. */
+  configDir: string;
+  repository?: RepositoryTraits;
+}
+
+const LARGEST_FILE = 2 ** 22;
+
+/** Kept, so that a running server has its last good rules. */
+const readers = new Map<string, { read(): RulesFile; problem?: string }>();
+
+async function configuredRules(path: string, warnings: string[]): Promise<RulesFile> {
+  const { rulesReader } = await import("./rules-file.ts");
+  const reader = valueFor(readers, path, () => ({ read: rulesReader(path, (problem) => void (reader.problem = problem)) }));
+  const rules = reader.read();
+  if (reader.problem) warnings.push(reader.problem);
+  reader.problem = undefined;
+  return rules;
+}
+
+async function committedRules(snapshot: Snapshot): Promise<RulesFile | undefined> {
+  if (!snapshot.files.has(RULES_FILE)) return undefined;
+  const [[bytes], { parseRules }] = await Promise.all([snapshot.read([RULES_FILE], LARGEST_FILE), import("./rules-file.ts")]);
+  if (!bytes) throw new TiaError("invalid_config", `${RULES_FILE} is over ${LARGEST_FILE} bytes. Shorten it.`);
+  return parseRules(decodeText(bytes), RULES_FILE);
+}
+
+/** The config folder's rules, and the repository's own before and after the change. */
+export async function loadRules(before: Snapshot, after: Snapshot, options: RulesOptions): Promise<Rules> {
+  const warnings: string[] = [];
+  const path = join(options.configDir, RULES_FILE);
+  const configured = existsSync(path) ? await configuredRules(path, warnings) : undefined;
+  const current = await committedRules(after);
+  const earlier =
+    before.files.get(RULES_FILE) === after.files.get(RULES_FILE)
+      ? current
+      : await committedRules(before).catch((error) => void warnings.push(`The base's rules are left out. ${messageOf(error)}`));
+  if (!configured && !current && !earlier) return { rules: [], ignores: () => false, warnings };
+  const { combineRules } = await import("./combine.ts");
+  return { ...combineRules({ configured, current, earlier }, options.repository ?? {}), warnings };
+}
