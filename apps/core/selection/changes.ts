@@ -58,7 +58,8 @@ const sameNumbers = (a: Int32Array | Float64Array, b: Int32Array | Float64Array)
   a.length === b.length && a.every((value, index) => value === b[index]);
 
 const sameUnit = (a: Unit | undefined, b: Unit | undefined) =>
-  a === b || (a && b && sameNumbers(a.nodes, b.nodes) && sameNumbers(a.hashes, b.hashes) && sameNumbers(a.edges, b.edges));
+  a === b ||
+  (a && b && sameNumbers(a.nodes, b.nodes) && sameNumbers(a.hashes, b.hashes) && sameNumbers(a.edges, b.edges));
 
 /**
  * The declarations that differ, and the references that now resolve elsewhere, also in files that were not edited.

@@ -15,7 +15,8 @@ export class Evidence {
   /** The ground holds for all of the changed files. */
   add(test: Test, files: readonly string[], ground: Ground): void {
     const known = this.byTest.get(test);
-    const best = known && known.confidence >= ground.confidence ? known : { ...ground, files: known?.files ?? new Set() };
+    const best =
+      known && known.confidence >= ground.confidence ? known : { ...ground, files: known?.files ?? new Set() };
     this.byTest.set(test, best);
     for (const file of files) {
       best.files.add(file);

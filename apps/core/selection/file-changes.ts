@@ -19,7 +19,17 @@ function changesAt(graph: Graph, files: Map<Node, string[]>, describe: (paths: s
   return [...files].flatMap(([key, paths]): Change[] => {
     const node = graph.table.find(key);
     if (node === undefined) return [];
-    return [{ kind: "file", side: "after", files: paths, nodes: [node], when: NONE, label: paths[0] ?? "", ...describe(paths) }];
+    return [
+      {
+        kind: "file",
+        side: "after",
+        files: paths,
+        nodes: [node],
+        when: NONE,
+        label: paths[0] ?? "",
+        ...describe(paths),
+      },
+    ];
   });
 }
 

@@ -37,8 +37,10 @@ function isOwnCode({ declared, files }: Change, { test, nodes }: RootedTest): bo
 
 function chainGround({ table }: Graph, { test }: RootedTest, change: Change, { nodes, steps }: Chain): Ground {
   const between = nodes.slice(1).map((node) => table.labelOf(node));
-  const shown = between.length > LONGEST_SHOWN ? [...between.slice(0, LONGEST_SHOWN - 2), "…", ...between.slice(-1)] : between;
-  const verb = change.side === "before" && change.declared ? "was removed" : change.kind === "added" ? "is new" : "changed";
+  const shown =
+    between.length > LONGEST_SHOWN ? [...between.slice(0, LONGEST_SHOWN - 2), "…", ...between.slice(-1)] : between;
+  const verb =
+    change.side === "before" && change.declared ? "was removed" : change.kind === "added" ? "is new" : "changed";
   return {
     confidence: confidenceAfter(steps),
     reason: [`${change.label} ${verb}`, ...shown, steps === 0 ? "the test refers to it" : "the test"].join(" → "),
@@ -114,7 +116,11 @@ export async function follow(graph: Graph, tests: readonly RootedTest[], changes
         met.add(change);
         if (!counts(change, rooted.test)) continue;
         const isOwn = isOwnCode(change, rooted);
-        evidence.add(rooted.test, change.files, isOwn ? { confidence: CONFIDENCE.certain, reason: "the test changed" } : ground);
+        evidence.add(
+          rooted.test,
+          change.files,
+          isOwn ? { confidence: CONFIDENCE.certain, reason: "the test changed" } : ground,
+        );
         if (isOwn || change.cause) continue;
         picks = true;
         unexplained.add(index);

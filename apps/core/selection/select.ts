@@ -41,7 +41,9 @@ const identityOf = ({ file, name }: Test) => `${file}\0${name}`;
 
 /** The old graph's tests that still exist, each as its new self, and the tests that are new. */
 function pairTests({ before, after }: Graphs, tests: RootedTest[], rules: Rules) {
-  const relinked = tests.filter(({ test }) => before.units.get(test.file) !== after.units.get(test.file) || rules.isTest);
+  const relinked = tests.filter(
+    ({ test }) => before.units.get(test.file) !== after.units.get(test.file) || rules.isTest,
+  );
   const unpaired = new Map(relinked.map(({ test }) => [identityOf(test), test]));
   const surviving = testsIn(before, rules).flatMap((rooted) => {
     const { file } = rooted.test;
@@ -74,7 +76,9 @@ export async function select(range: Range, options: SelectOptions): Promise<Sele
   const changedPaths = differingPaths(before.files, after.files).sort();
   const paths = changedPaths.filter((path) => !rules.ignores(path));
   const code = codeChanges(graphs, changedPaths, rules.ignores);
-  const unanalysed = paths.filter((path) => isUnanalysed(before, path) && isUnanalysed(after, path) && !isTestFile(path));
+  const unanalysed = paths.filter(
+    (path) => isUnanalysed(before, path) && isUnanalysed(after, path) && !isTestFile(path),
+  );
   const unknown = unanalysed.filter((path) => !isDocumentation(path) && path !== RULES_FILE);
   /** The files whose change can alter what code does. */
   const acting = new Set([...code.flatMap((change) => change.files), ...unknown]);
@@ -112,10 +116,10 @@ export async function select(range: Range, options: SelectOptions): Promise<Sele
   const widenedPicks = picks.some((pick) => pick.confidence === CONFIDENCE.widened);
   const widened = [
     ...widenings,
-    ...changes.flatMap(({ kind, files, cause }, index) => {
-      const shown = kind === "anything" ? widenedPicks && following.met.has(changes[index] ?? changes[0]) : kind !== "package";
-      return cause && shown ? files.map((file) => ({ file, cause })) : [];
-    }),
+    ...changes
+      .filter((change) => change.kind !== "package")
+      .filter((change) => change.kind !== "anything" || (widenedPicks && following.met.has(change)))
+      .flatMap(({ files, cause }) => (cause ? files.map((file) => ({ file, cause })) : [])),
   ];
   const behaviour = new Set(code.flatMap(({ declared, files }) => (declared?.kind === "type" ? [] : files)));
   const selection: Selection = {

@@ -18,7 +18,8 @@ export function withRiskLevels(picks: Omit<Pick, "riskLevel">[], matched: Map<Ru
   for (const [rule, files] of matched) for (const file of files) append(levels, file, rule.riskLevel);
   return picks.map((pick) => {
     const { confidence, changes } = pick;
-    const byConfidence = confidence >= CONFIDENCE.direct ? "high" : confidence >= CONFIDENCE.farthest ? "medium" : "low";
+    const byConfidence =
+      confidence >= CONFIDENCE.direct ? "high" : confidence >= CONFIDENCE.farthest ? "medium" : "low";
     const byRule = levels.size > 0 ? highest(changes.flatMap((file) => levels.get(file) ?? [])) : undefined;
     return { ...pick, riskLevel: byRule ?? byConfidence };
   });
@@ -37,7 +38,9 @@ export function modulesOf(paths: string[], matched: Map<Rule, string[]>, files: 
   const ofPackages = [...groupBy(others, (path) => packageOf(files, path))].map(
     ([folder, files]): AffectedModule => ({ name: folder || ".", riskLevel: "medium", files }),
   );
-  return [...ofRules, ...ofPackages].sort((a, b) => RISK_LEVELS.indexOf(a.riskLevel) - RISK_LEVELS.indexOf(b.riskLevel));
+  return [...ofRules, ...ofPackages].sort(
+    (a, b) => RISK_LEVELS.indexOf(a.riskLevel) - RISK_LEVELS.indexOf(b.riskLevel),
+  );
 }
 
 /** Changed functions and values that no test reaches, and whole files where that says it all. */

@@ -32,7 +32,8 @@ export function judgeUnanalysed(paths: string[], { graphs, tests, rules, answere
     // Other code of its own language may use it too, and that is not seen.
     if (isNamedByCode(graph, file) && !(isCode && tests.some((test) => isForeignCode(test.file)))) continue;
     const unknown = `no analyser reads ${isCode ? `${extensionOf(file)} files` : "it"}`;
-    if (isCode) warnings.add(`No analyser reads ${extensionOf(file)} files: their tests come from rules, names or widening.`);
+    if (isCode)
+      warnings.add(`No analyser reads ${extensionOf(file)} files: their tests come from rules, names or widening.`);
     const inferred = inferTests(file, bySubject(), rules, evidence);
     if (answered.has(file) || (inferred && rules.autoInfer?.enabled)) continue;
     const cause = graph.files.get(file)?.startsWith(SUBMODULE)

@@ -19,7 +19,10 @@ export interface Widening {
 
 /** Picks the tests in each folder, and those elsewhere that reach its code: the package and its dependants. */
 export function packageChanges(graph: Graph, tests: readonly Test[], widenings: Widening[]): Change[] {
-  const scopes = groupBy(widenings, ({ file, folder, language }) => `${isForeignCode(file)} ${language?.name} ${folder}`);
+  const scopes = groupBy(
+    widenings,
+    ({ file, folder, language }) => `${isForeignCode(file)} ${language?.name} ${folder}`,
+  );
   return [...scopes.values()].flatMap((scope): Change[] => {
     if (!scope[0]) return [];
     const { file, cause, folder, language } = scope[0];

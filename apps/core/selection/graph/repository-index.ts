@@ -84,7 +84,10 @@ class RepositoryIndex {
       const before = await this.ofTree(range, range.base, options);
       this.store(range.base, before, options);
       const after = touched
-        ? await this.ofSnapshot(await workingSnapshot(range.directory, range.base, before.listed, await touched), options)
+        ? await this.ofSnapshot(
+            await workingSnapshot(range.directory, range.base, before.listed, await touched),
+            options,
+          )
         : await this.ofTree(range, range.head ?? range.base, options);
       this.facts.save([before.graph.files, after.graph.files]);
       return { before, after };

@@ -9,12 +9,17 @@ import type { FactCache } from "../facts/fact-cache.ts";
 import { isForeignTest } from "../file-kinds.ts";
 import { nextTurn, turnIsOver } from "../pace.ts";
 import type { Graph } from "./graph.ts";
-import { NodeTable } from "./node-table.ts";
 import { shareListing } from "./listing.ts";
+import { NodeTable } from "./node-table.ts";
 import { Questioner, question, questionsAboutPath } from "./questions.ts";
 import { foreignTestUnit, type Linking, linkUnit } from "./unit.ts";
 
-export const emptyGraph = (): Graph => ({ table: new NodeTable(), files: new Map(), units: new Map(), memos: new Map() });
+export const emptyGraph = (): Graph => ({
+  table: new NodeTable(),
+  files: new Map(),
+  units: new Map(),
+  memos: new Map(),
+});
 
 /** The paths that were added, edited or deleted. */
 export function differingPaths(before: Files, after: Files): string[] {
@@ -108,7 +113,10 @@ async function relink(graph: Graph, snapshot: Snapshot, differing: string[], fac
     const link = linkers.get(language) ?? (await language.load()).linker(questioner.project(language));
     linkers.set(language, link);
     try {
-      units.set(path, linkUnit({ path, contentId: files.get(path) ?? "", reading, facts: factsOf(path) }, link, linking));
+      units.set(
+        path,
+        linkUnit({ path, contentId: files.get(path) ?? "", reading, facts: factsOf(path) }, link, linking),
+      );
     } catch (error) {
       if (error instanceof MissingFacts) throw error;
       const message = `TIA failed to analyse ${path}: ${messageOf(error)}. Run all tests, and report this fault.`;

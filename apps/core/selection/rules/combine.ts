@@ -37,7 +37,11 @@ function applies({ appliesTo = {} }: WrittenRule, repository: RepositoryTraits):
 
 function compile({ id, name = id, riskLevel, filePatterns, testPaths }: WrittenRule, current: boolean): Rule {
   const watches = anyOf(filePatterns);
-  const fits = filePatterns.map((pattern) => ({ pattern, matches: matcher(pattern), base: picomatch.scan(pattern).base }));
+  const fits = filePatterns.map((pattern) => ({
+    pattern,
+    matches: matcher(pattern),
+    base: picomatch.scan(pattern).base,
+  }));
   return {
     id,
     name,
@@ -73,7 +77,8 @@ export function combineRules(
   };
   const [always, now, before] = [configured, current, earlier].map((file) => anyOf(file?.ignore ?? []));
   // The repository's own setting counts once it is in the base too.
-  const own = JSON.stringify(current?.autoInfer) === JSON.stringify(earlier?.autoInfer) ? current?.autoInfer : undefined;
+  const own =
+    JSON.stringify(current?.autoInfer) === JSON.stringify(earlier?.autoInfer) ? current?.autoInfer : undefined;
   return {
     rules: [...rules.values()],
     autoInfer: own ?? configured?.autoInfer,

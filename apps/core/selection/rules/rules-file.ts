@@ -35,7 +35,10 @@ const rulesFile = z.strictObject({
     })
     .transform(({ enabled, sourceToTestMapping }) => ({
       enabled,
-      mapping: Object.entries(sourceToTestMapping).map(([from, to]) => ({ from: normalised(from), to: normalised(to) })),
+      mapping: Object.entries(sourceToTestMapping).map(([from, to]) => ({
+        from: normalised(from),
+        to: normalised(to),
+      })),
     }))
     .optional(),
   alwaysRun: patterns,

@@ -50,20 +50,25 @@ export interface RulesOptions {
 const LARGEST_FILE = 2 ** 22;
 
 /** Kept, so that a running server has its last good rules. */
-const readers = new Map<string, { read(): RulesFile; problem?: string }>();
+const readers = new Map<string, { read(): RulesFile; problems: string[] }>();
 
 async function configuredRules(path: string, warnings: string[]): Promise<RulesFile> {
   const { rulesReader } = await import("./rules-file.ts");
-  const reader = valueFor(readers, path, () => ({ read: rulesReader(path, (problem) => void (reader.problem = problem)) }));
-  const rules = reader.read();
-  if (reader.problem) warnings.push(reader.problem);
-  reader.problem = undefined;
+  const { read, problems } = valueFor(readers, path, () => {
+    const problems: string[] = [];
+    return { read: rulesReader(path, (problem) => problems.push(problem)), problems };
+  });
+  const rules = read();
+  warnings.push(...problems.splice(0));
   return rules;
 }
 
 async function committedRules(snapshot: Snapshot): Promise<RulesFile | undefined> {
   if (!snapshot.files.has(RULES_FILE)) return undefined;
-  const [[bytes], { parseRules }] = await Promise.all([snapshot.read([RULES_FILE], LARGEST_FILE), import("./rules-file.ts")]);
+  const [[bytes], { parseRules }] = await Promise.all([
+    snapshot.read([RULES_FILE], LARGEST_FILE),
+    import("./rules-file.ts"),
+  ]);
   if (!bytes) throw new TiaError("invalid_config", `${RULES_FILE} is over ${LARGEST_FILE} bytes. Shorten it.`);
   return parseRules(decodeText(bytes), RULES_FILE);
 }
@@ -77,7 +82,9 @@ export async function loadRules(before: Snapshot, after: Snapshot, options: Rule
   const earlier =
     before.files.get(RULES_FILE) === after.files.get(RULES_FILE)
       ? current
-      : await committedRules(before).catch((error) => void warnings.push(`The base's rules are left out. ${messageOf(error)}`));
+      : await committedRules(before).catch(
+          (error) => void warnings.push(`The base's rules are left out. ${messageOf(error)}`),
+        );
   if (!configured && !current && !earlier) return { rules: [], ignores: () => false, warnings };
   const { combineRules } = await import("./combine.ts");
   return { ...combineRules({ configured, current, earlier }, options.repository ?? {}), warnings };
