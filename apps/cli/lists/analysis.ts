@@ -1,3 +1,3 @@
-import type { AddCommand } from "../terminal.ts";
+import { addAffected } from "../affected.ts";
 
-export const analysisCommands: AddCommand[] = [];
+export const analysisCommands = [addAffected];

@@ -13,13 +13,13 @@ export async function findCheckout(path: string): Promise<string> {
   throw new TiaError("not_a_repository", `${path} is not in a git work tree. Name a folder of a checkout. (${stderr})`);
 }
 
-const findCommit = async (directory: string, ref: string) =>
+export const findCommit = async (directory: string, ref: string) =>
   // Git reads a leading `^` as "not", and no process takes a NUL.
   /^\^|\0/.test(ref)
     ? undefined
     : askGit(directory, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
 
-const isShallow = async (directory: string) =>
+export const isShallow = async (directory: string) =>
   (await git(directory, ["rev-parse", "--is-shallow-repository"])) === "true";
 
 /** The SHA of the commit that a caller's ref names. */

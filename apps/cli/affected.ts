@@ -1,0 +1,31 @@
+import { resolve } from "node:path";
+import { Option } from "commander";
+import { chosenServer, serverOption } from "./server-choice.ts";
+import type { AddCommand } from "./terminal.ts";
+
+export interface AffectedFlags {
+  base?: string;
+  format: "text" | "files" | "names" | "json";
+  why?: string;
+  server?: string;
+}
+
+export const addAffected: AddCommand = (program, terminal) => {
+  program
+    .command("affected")
+    .description("list the tests that the change in a checkout needs, and why")
+    .argument("[path]", "a folder of the checkout", ".")
+    .option("--base <ref>", "compare with the merge base with this ref (default: the CI event's base, or origin/main)")
+    .addOption(
+      new Option("--format <format>", "files and names print one a line, and nothing else")
+        .choices(["text", "files", "names", "json"])
+        .default("text"),
+    )
+    .option("--why <test>", "explain why a test or test file is picked or left out")
+    .addOption(serverOption())
+    .action(async (path: string, flags: AffectedFlags) => {
+      const server = chosenServer(flags, terminal.env);
+      const { printAffected } = await import("./affected-output.ts");
+      await printAffected(resolve(terminal.cwd, path), flags, server, terminal);
+    });
+};
