@@ -28,6 +28,7 @@ export function customRunner({ argv, reports = [], coverage = [] }: CustomComman
     record: (job) => ({
       start,
       inPlace: [...reports, ...(job.coverage ? coverage : [])],
+      reportIsOptional: reports.length === 0,
       notes: cannotShuffle(job, "testCommand"),
     }),
   };

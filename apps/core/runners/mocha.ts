@@ -46,9 +46,8 @@ export const mocha: Runner = {
     ],
     env: {
       RECORD_JUNIT: join(reports, "junit.xml"),
-      ...(seed !== undefined && { RECORD_SEED: String(seed) }),
-      ...(coverage && { NODE_V8_COVERAGE: folder }),
+      ...(seed !== undefined && { RECORD_SEED: seed }),
+      ...(coverage && { NODE_V8_COVERAGE: folder, RECORD_COVERAGE: join(reports, "lcov.info") }),
     },
-    after: coverage ? ["node", asset("v8-to-lcov.cjs"), folder, join(reports, "lcov.info")] : undefined,
   }),
 };

@@ -10,7 +10,7 @@ export const pythonSettings = ({ folder, reports, coverage, seed }: Job): Record
   RECORD_JUNIT: join(reports, "junit.xml"),
   COVERAGE_FILE: join(folder, "coverage"),
   ...(coverage && { RECORD_COVERAGE: join(reports, "coverage.xml") }),
-  ...(seed !== undefined && { RECORD_SEED: String(seed) }),
+  ...(seed !== undefined && { RECORD_SEED: seed }),
 });
 
 export const pytest: Runner = {

@@ -27,7 +27,8 @@ export interface Job {
   /** The path of a script in `assets`, which a remote client gets a copy of. */
   asset(name: string, ...needs: string[]): string;
   coverage: boolean;
-  seed?: number;
+  /** Asks for a random order. */
+  seed?: string;
 }
 
 /** What makes a command write reports. */
@@ -39,8 +40,8 @@ export interface Recording {
   inPlace?: string[];
   /** The report is the runner's standard output. It is saved in `file`, and `display` makes a line of it readable. */
   stdout?: { file: string; display(line: string): string };
-  /** A command that finishes the reports. */
-  after?: string[];
+  /** The command is not known to write a report, so its exit code alone can be the result. */
+  reportIsOptional?: boolean;
   /** The runner is told to go on after failures, and then exits with 0. */
   exitsWithZero?: boolean;
   /** What was asked for and cannot be done. */

@@ -14,7 +14,8 @@ export const script: Runner = {
   },
   record: (job) => ({
     start: start(job.harness),
-    inPlace: ["junit.xml", "{reports,test-results}/*.xml", ...(job.coverage ? ["coverage/lcov.info"] : [])],
+    inPlace: ["junit.xml", "reports/junit*.xml", "test-results/*.xml", ...(job.coverage ? ["coverage/lcov.info"] : [])],
+    reportIsOptional: true,
     notes: cannotShuffle(job, "The test script"),
   }),
 };

@@ -1,0 +1,122 @@
+import type { Test } from "../languages/test.ts";
+import { isInside, joinPath, nameOf } from "../paths.ts";
+import { jvmName } from "./jvm.ts";
+import { groupBy } from "./scopes.ts";
+
+export interface CaseName {
+  name: string;
+  classname?: string;
+  file?: string;
+  /** The names of the suites around it, outermost first. */
+  suites: readonly string[];
+}
+
+export interface Identity {
+  /** The test's name in the selection, and a suffix for the case or its parameters. */
+  id: string;
+  /** The repository's file, or the report's own path if the test is not known. */
+  file?: string;
+  test?: Test;
+}
+
+const SCRIPT_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
+const lastName = (dotted: string) => dotted.slice(dotted.lastIndexOf(".") + 1);
+
+/** A test's name as reports spell it: `tests.test_calc.TestCalc.test_divide`. */
+function dottedName(test: Test): string {
+  if (test.file.endsWith(".py")) {
+    return test.name.replace(/(\/__init__)?\.py(?=::|$)/, "").replace(/\/|::/g, ".");
+  }
+  const { className, method } = test.file.endsWith(".go") ? { className: test.name, method: "" } : jvmName(test);
+  return className.replaceAll("$", ".") + (method ? `.${method}` : "");
+}
+
+/** The only candidate, or else the only one in the folder that the runner started in. */
+function single(candidates: Test[], root: string): Test | undefined {
+  const inside = candidates.filter((test) => isInside(test.file, root));
+  const nearest = inside.filter((test) => test.harness.root === root);
+  return [nearest, inside, candidates].find((tests) => new Set(tests.map((test) => test.name)).size === 1)?.[0];
+}
+
+/** Finds a whole-file test by a path that may be absolute, from Windows, or relative to a folder of the runner's. */
+function fileFinder(tests: Test[]) {
+  const byPath = new Map(tests.map((test) => [test.file, test]));
+  const byName = groupBy(tests, (test) => nameOf(test.file));
+  return (reported: string, root: string): Test | undefined => {
+    const path = reported.replaceAll("\\", "/");
+    const namesakes = byName.get(nameOf(path));
+    if (!namesakes) return undefined;
+    const parts = path.split("/");
+    return (
+      byPath.get(joinPath(root, path)) ??
+      parts.map((_, start) => byPath.get(parts.slice(start).join("/"))).find(Boolean) ??
+      single(
+        namesakes.filter((test) => test.file.endsWith(`/${joinPath("", path)}`)),
+        root,
+      )
+    );
+  };
+}
+
+/** Finds a test by its dotted name. Python's may lack the folders above the runner's root. */
+function nameFinder(tests: Test[]) {
+  const byName = groupBy(tests, dottedName);
+  const endings = (name: string) => [...name.matchAll(/\./g)].map(({ index }) => name.slice(index + 1));
+  const byEnding = groupBy(
+    tests
+      .filter((test) => test.file.endsWith(".py"))
+      .flatMap((test) => endings(dottedName(test)).map((ending) => ({ ending, test }))),
+    ({ ending }) => ending,
+  );
+  return (name: string, root: string): Test | undefined => {
+    const rooted = root === "" ? undefined : byName.get(`${root.replaceAll("/", ".")}.${name}`);
+    const candidates = rooted ?? byName.get(name) ?? byEnding.get(name)?.map(({ test }) => test);
+    return candidates && single(candidates, root);
+  };
+}
+
+/** Where parameters or a subtest may start in a case's name, last first. Kotlin's names can hold the same signs. */
+const cutsOf = (name: string) => [name.length, ...[...name.matchAll(/[([{/ ]/g)].map(({ index }) => index).reverse()];
+
+/** Gradle writes `adds(int)[1]` where Maven writes `adds[1]`. */
+const withoutSignature = (suffix: string) => suffix.replace(/^[({][\w.$, [\]]*[)}]/, "");
+
+/** Maps the cases of any runner's report to the repository's tests. `root` is the folder that the runner ran in. */
+export function caseIdentifier(allTests: Test[]): (reported: CaseName, root?: string) => Identity {
+  const isWholeFile = (test: Test) => test.name === test.file;
+  const findFile = fileFinder(allTests.filter(isWholeFile));
+  const findName = nameFinder(allTests.filter((test) => !isWholeFile(test) || test.file.endsWith(".py")));
+  const classFiles = new Map(allTests.map((test) => [test.suite, test.file]));
+
+  function byFile({ name, classname = "", file, suites }: CaseName, root: string): Identity | undefined {
+    const paths = [file ?? "", classname, ...suites];
+    const test = paths.map((path) => findFile(path, root)).find(Boolean);
+    const path = test?.file ?? (SCRIPT_FILE.test(classname) ? joinPath(root, classname) : undefined);
+    if (path === undefined) return undefined;
+    const isPath = (text: string) => nameOf(text.replaceAll("\\", "/")) === nameOf(path);
+    // The file itself failed, for instance when it was loaded.
+    if (isPath(name)) return { id: path, file: path, test };
+    const suite = isPath(classname) || name.startsWith(classname) ? "" : `${classname} > `;
+    return { id: `${path}::${suite}${name.replaceAll(" › ", " > ")}`, file: path, test };
+  }
+
+  function byName({ name, classname = "" }: CaseName, root: string): Identity | undefined {
+    const owner = classname.replaceAll("$", ".");
+    for (const cut of cutsOf(name)) {
+      const test = findName([owner, name.slice(0, cut)].filter(Boolean).join("."), root);
+      if (test) return { id: test.name + withoutSignature(name.slice(cut)), file: test.file, test };
+    }
+    const test = findName(owner, root);
+    if (!test) return undefined;
+    const inner = test.file.endsWith(".py") ? "::" : ".";
+    return { id: test.name + inner + name.replace(/\(\)$/, ""), file: test.file, test };
+  }
+
+  function unknown({ name, classname = "", file, suites }: CaseName): Identity {
+    const outer = suites.filter((suite) => suite !== "pytest" && suite !== classname && lastName(classname) !== suite);
+    const own = name.startsWith(classname) ? name : [classname, name].filter(Boolean).join(".");
+    return { id: [...outer, own].join(" > "), file: classFiles.get(classname.replaceAll("$", ".")) ?? file };
+  }
+
+  return (reported, root = "") => byName(reported, root) ?? byFile(reported, root) ?? unknown(reported);
+}
