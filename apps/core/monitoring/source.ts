@@ -1,0 +1,152 @@
+import { join } from "node:path";
+import { LRUCache } from "lru-cache";
+import type { Call, Service } from "../access/context.ts";
+import { MONITORS_FILE, type Monitor } from "../config/monitors.ts";
+import { TiaError } from "../errors.ts";
+import { git } from "../git/git.ts";
+import { Mirror } from "../git/mirror.ts";
+import { remoteHead } from "../git/remote-head.ts";
+import { isWebUrl } from "../git/remote-url.ts";
+import { listed } from "../text.ts";
+import { accessOf, identifyMonitor, monitorKey } from "./monitors.ts";
+
+/** A call, or work in the background. */
+export type Task = Service & Pick<Call, "signal" | "progress">;
+
+/** The commits of a monitored repository: its own folder if it is `local`, else its mirror. */
+export interface Source {
+  directory: string;
+  /** For every git command in `directory`. */
+  env?: Record<string, string>;
+  /** The branch's head as the remote has it now. */
+  head(): Promise<string>;
+  /** The commit that a ref names now. A SHA that is already here needs no remote. */
+  find(ref: string): Promise<string | undefined>;
+}
+
+export const isSha = (text: string): boolean => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(text);
+
+type Place = Pick<Source, "directory" | "env">;
+
+/** The first of `refs` that names a commit. */
+async function lookUp({ directory, env }: Place, refs: string[]): Promise<string | undefined> {
+  if (refs.some((ref) => /\p{Cc}/u.test(ref))) return undefined;
+  const input = refs.map((ref) => `${ref}^{commit}\n`).join("");
+  return (await git(directory, ["cat-file", "--batch-check=%(objectname)"], { env, input })).split("\n").find(isSha);
+}
+
+async function branchHead(place: Place, { name, branch }: Monitor): Promise<string> {
+  const head = await lookUp(place, [`refs/heads/${branch}`]);
+  if (head) return head;
+  const { directory, env } = place;
+  const names = await git(directory, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"], { env });
+  if (names === "") throw new TiaError("empty_repository", `${name} has no commits yet. Push one to ${branch}.`);
+  const branches = names.split("\n");
+  // A branch that is listed but names no commit has lost its objects.
+  if (branches.includes(branch)) throw new TiaError("git_failed", `${branch} of ${name} is damaged. Run "git fsck".`);
+  throw new TiaError(
+    "unknown_ref",
+    `${name} has no branch "${branch}". Set "branch" in ${MONITORS_FILE} to one that it has: ${listed(branches, 5)}.`,
+  );
+}
+
+/** What this process has learnt of a mirror, so that a warm call starts no git process. */
+interface Memory {
+  mirror: Mirror;
+  commits: LRUCache<string, true>;
+  head?: string;
+  /** Set when only git gets through, as behind a proxy. */
+  askGitUntil?: number;
+}
+
+const memories = new Map<string, Memory>();
+const ASK_GIT_MS = 10 * 60_000;
+
+function memoryOf(task: Task, monitor: Monitor): Memory {
+  const folder = join(task.settings.home, "mirrors", monitorKey(monitor));
+  const memory = memories.get(folder) ?? {
+    mirror: new Mirror(folder, monitor.branch),
+    commits: new LRUCache<string, true>({ max: 256 }),
+  };
+  memories.set(folder, memory);
+  return memory;
+}
+
+function mirrorSource(task: Task, monitor: Monitor, memory: Memory): Source {
+  const { mirror, commits } = memory;
+  const { signal } = task;
+  const access = accessOf(monitor, task.settings);
+  const openedAt = performance.now();
+  const update = () => {
+    task.progress(`Fetching ${monitor.name}`);
+    return mirror.update(access, openedAt, signal);
+  };
+
+  async function head(): Promise<string> {
+    const canAsk = memory.head && isWebUrl(access.url) && openedAt > (memory.askGitUntil ?? 0) && mirror.exists;
+    const answer = canAsk ? await remoteHead(access, monitor.branch, signal).catch(() => null) : undefined;
+    if (answer && answer === memory.head) return answer;
+    await update();
+    if (answer === null) memory.askGitUntil = openedAt + ASK_GIT_MS;
+    memory.head = await branchHead(mirror, monitor);
+    commits.set(memory.head, true);
+    return memory.head;
+  }
+
+  async function findSha(sha: string): Promise<string | undefined> {
+    if (mirror.exists && commits.get(sha)) return sha;
+    let found = mirror.exists ? await lookUp(mirror, [sha]) : undefined;
+    found ??= await update().then(() => lookUp(mirror, [sha]));
+    found ??= await mirror.fetchCommit(access, sha, signal).then(() => lookUp(mirror, [sha]));
+    if (found) commits.set(found, true);
+    return found;
+  }
+
+  async function find(ref: string): Promise<string | undefined> {
+    if (isSha(ref)) return findSha(ref);
+    await update();
+    return lookUp(mirror, [ref, ref.replace(/^origin\//, "")]);
+  }
+
+  return { directory: mirror.directory, env: mirror.env, head, find };
+}
+
+/**
+ * Calls `use` with the repository, as it is now or later. If git fails in a mirror that proves to be damaged, the
+ * mirror is built again and `use` runs a second time.
+ */
+export async function withSource<Result>(
+  task: Task,
+  monitor: Monitor,
+  use: (source: Source) => Promise<Result>,
+): Promise<Result> {
+  if (monitor.platform === "local") {
+    // Says so if the folder is no repository.
+    await identifyMonitor(monitor);
+    const place = { directory: monitor.url };
+    const find = (ref: string) => lookUp(place, [ref, ref.replace(/^origin\//, "")]);
+    return use({ ...place, head: () => branchHead(place, monitor), find });
+  }
+
+  const memory = memoryOf(task, monitor);
+  try {
+    return await use(mirrorSource(task, monitor, memory));
+  } catch (error) {
+    if (!(error instanceof TiaError && error.code === "git_failed")) throw error;
+    memory.head = undefined;
+    memory.commits.clear();
+    task.progress(`Checking the mirror of ${monitor.name}`);
+    if (await memory.mirror.repair(accessOf(monitor, task.settings), task.signal)) {
+      task.log.warn({ repository: monitor.name, cause: error.message }, "A damaged mirror was built again");
+    }
+    // Also when it was sound, since another process may have just replaced it.
+    return use(mirrorSource(task, monitor, memory));
+  }
+}
+
+/** The commit that a caller's ref names. */
+export async function commitOf(source: Source, ref: string): Promise<string> {
+  const sha = await source.find(ref);
+  if (sha) return sha;
+  throw new TiaError("unknown_ref", `"${ref}" names no commit in this repository. Check the spelling, or push it.`);
+}
