@@ -25,8 +25,10 @@ export function identifyRemote(url: string): Identity {
   return { id, name: posix.basename(path) || host, remoteUrl: withoutCredentials(url), keys: [key], otherUrls: [] };
 }
 
+type FolderIdentity = Identity & { gitFolder: string };
+
 /** Saves two processes a call, for as long as the repository's config file is unchanged. */
-const known = new Map<string, { gitFolder: string; stamp: string; identity: Identity }>();
+const known = new Map<string, { stamp: string; identity: FolderIdentity }>();
 
 function configStamp(gitFolder: string): string {
   const stats = statSync(join(gitFolder, "config"), { throwIfNoEntry: false });
@@ -34,9 +36,9 @@ function configStamp(gitFolder: string): string {
 }
 
 /** Of a checkout or a bare repository. With no remote its folder stands for it, also in a linked work tree. */
-export async function identifyFolder(directory: string): Promise<Identity> {
+export async function identifyFolder(directory: string): Promise<FolderIdentity> {
   const cached = known.get(directory);
-  if (cached && cached.stamp === configStamp(cached.gitFolder)) return cached.identity;
+  if (cached && cached.stamp === configStamp(cached.identity.gitFolder)) return cached.identity;
 
   const [common, remotes] = await Promise.all([
     tryGit(directory, ["rev-parse", "--git-common-dir"]),
@@ -54,10 +56,11 @@ export async function identifyFolder(directory: string): Promise<Identity> {
   const own = identifyRemote(main ?? gitFolder);
   const identity = {
     ...own,
+    gitFolder,
     remoteUrl: main && own.remoteUrl,
     keys: [remoteKey(gitFolder), ...own.keys],
     otherUrls: others.map(withoutCredentials),
   };
-  known.set(directory, { gitFolder, stamp: configStamp(gitFolder), identity });
+  known.set(directory, { stamp: configStamp(gitFolder), identity });
   return identity;
 }

@@ -1,5 +1,5 @@
 import { mkdir, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { limitExceeded } from "../config/limits.ts";
 import { TiaError } from "../errors.ts";
 import { withScratchFolder } from "../steps/scratch.ts";
@@ -31,7 +31,7 @@ async function apply(directory: string, patch: string, options: GitOptions): Pro
 }
 
 /**
- * Calls `use` with the range from a commit to the tree that a diff makes of it. The diff is `git diff --binary`, or
+ * Calls `use` with the range from a commit of a git folder to the tree that a diff makes of it. The diff is `git diff --binary`, or
  * the two parts of `unpushedPlan`. Its objects go in a private folder, which is gone afterwards.
  */
 export function withDiffApplied<Result>(
@@ -45,11 +45,9 @@ export function withDiffApplied<Result>(
   const [tracked = "", untracked = ""] = text.split(BETWEEN_PARTS, 2);
 
   return withScratchFolder(async (scratch) => {
-    const shared =
-      repositoryEnv?.GIT_DIR ?? resolve(directory, await git(directory, ["rev-parse", "--git-common-dir"]));
     const objects = join(scratch, "objects");
     await mkdir(join(objects, "info"), { recursive: true });
-    await writeFile(join(objects, "info", "alternates"), `${join(shared, "objects")}\n`);
+    await writeFile(join(objects, "info", "alternates"), `${join(directory, "objects")}\n`);
     const env = { ...repositoryEnv, GIT_OBJECT_DIRECTORY: objects };
     const withIndex = (name: string) => ({ env: { ...env, GIT_INDEX_FILE: join(scratch, name) }, signal });
     const [whole, added] = [withIndex("index"), withIndex("untracked")];

@@ -4,20 +4,22 @@ import type { Call, Service } from "../access/context.ts";
 import { MONITORS_FILE, type Monitor } from "../config/monitors.ts";
 import { TiaError } from "../errors.ts";
 import { git } from "../git/git.ts";
+import { identifyFolder } from "../git/identity.ts";
 import { Mirror } from "../git/mirror.ts";
 import { remoteHead } from "../git/remote-head.ts";
 import { isWebUrl } from "../git/remote-url.ts";
 import { listed } from "../text.ts";
-import { accessOf, identifyMonitor, monitorKey } from "./monitors.ts";
+import { accessOf, monitorKey } from "./monitors.ts";
 
 /** A call, or work in the background. */
 export type Task = Service & Pick<Call, "signal" | "progress">;
 
 /** The commits of a monitored repository: its own folder if it is `local`, else its mirror. */
 export interface Source {
+  /** A git folder, with no work tree around it. */
   directory: string;
   /** For every git command in `directory`. */
-  env?: Record<string, string>;
+  env: Record<string, string>;
   /** The branch's head as the remote has it now. */
   head(): Promise<string>;
   /** The commit that a ref names now. A SHA that is already here needs no remote. */
@@ -121,9 +123,8 @@ export async function withSource<Result>(
   use: (source: Source) => Promise<Result>,
 ): Promise<Result> {
   if (monitor.platform === "local") {
-    // Says so if the folder is no repository.
-    await identifyMonitor(monitor);
-    const place = { directory: monitor.url };
+    const { gitFolder } = await identifyFolder(monitor.url);
+    const place = { directory: gitFolder, env: { GIT_DIR: gitFolder } };
     const find = (ref: string) => lookUp(place, [ref, ref.replace(/^origin\//, "")]);
     return use({ ...place, head: () => branchHead(place, monitor), find });
   }
