@@ -4,6 +4,7 @@ import { isListed } from "../core/access/allowlist.ts";
 import { limitExceeded } from "../core/config/limits.ts";
 import { TiaError } from "../core/errors.ts";
 import { VERSION } from "../core/installation.ts";
+import { endsWithin } from "../core/jobs/jobs.ts";
 import type { Service } from "../core/tools/tool.ts";
 import { apiRoutes } from "./api-routes.ts";
 import { answerPreflight, guardBrowsers } from "./browser-guard.ts";
@@ -25,6 +26,7 @@ const ROUTES: ((app: FastifyInstance, service: Service, call: CallTool) => unkno
 
 /** Enough to send the largest upload over a slow line. */
 const REQUEST_TIMEOUT_MS = 15 * 60_000;
+const READY_TIMEOUT_MS = 3000;
 
 export function createApp(
   service: Service,
@@ -53,13 +55,11 @@ export function createApp(
 
   app.get("/health", async () => ({ status: "ok", version: VERSION }));
   app.get("/ready", async (_request, reply) => {
-    try {
-      await (await service.store()).db.signingSecret.count();
-      return { status: "ok" };
-    } catch {
-      // Anyone may ask, so the cause is left out.
-      return reply.code(503).send({ status: "error", code: "database_unavailable", message: "The database is away." });
-    }
+    const query = service.store().then(({ db }) => db.signingSecret.count());
+    if (await endsWithin(query, READY_TIMEOUT_MS).catch(() => false)) return { status: "ok" };
+    // Anyone may ask, so the cause is left out.
+    const message = "The database does not answer.";
+    return reply.code(503).send({ status: "error", code: "database_unavailable", message });
   });
 
   app.register(async (guarded) => {

@@ -40,7 +40,8 @@ export function readOptional(path: string): string | undefined {
   try {
     return decodeText(readFileSync(path));
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
+    // A folder named `.env` is a Python environment.
+    if (codeOf(error) === "ENOENT" || (codeOf(error) === "EISDIR" && path.endsWith(".env"))) return undefined;
     throw new TiaError("invalid_config", `Cannot read ${path}: ${messageOf(error)}. Make it a readable file.`);
   }
 }

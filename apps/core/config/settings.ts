@@ -11,6 +11,11 @@ const variables = z.object({
   TIA_DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "write postgresql://USER:PASSWORD@HOST/DATABASE, or leave it unset for SQLite")
+    // The driver reads a URL with no host as one for a Unix socket.
+    .refine(
+      (url) => URL.canParse(url.replace("@/", "@socket/")),
+      "not a URL; escape / ? # in the password, as %2F %3F %23",
+    )
     .optional(),
   TIA_HOST: z.string().optional(),
   TIA_PORT: z.coerce.number(PORT_FIX).int(PORT_FIX).min(0, PORT_FIX).max(65535, PORT_FIX).optional(),

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Caller } from "../access/caller.ts";
 import { TiaError } from "../errors.ts";
@@ -27,10 +28,22 @@ export const runningResult = (id: string, progress: string | null) => ({
   message: "Still working. Call get_job with this job_id for the result.",
 });
 
-export async function createJob({ db }: Store, id: string, tool: string, args: unknown, caller: Caller): Promise<void> {
+interface NewJob {
+  tool: string;
+  args: unknown;
+  caller: Caller;
+  progress: string | null;
+}
+
+/** Returns its id. */
+export async function createJob({ db }: Store, { progress, ...request }: NewJob): Promise<string> {
   await db.job.deleteMany({ where: { heartbeatAt: { lt: new Date(Date.now() - KEPT_MS) } } });
-  const request = JSON.stringify({ tool, args, caller });
-  await db.job.create({ data: { id, keyId: keyIdOf(caller), request, attempt: 1, heartbeatAt: new Date() } });
+  const id = randomUUID();
+  const keyId = keyIdOf(request.caller);
+  await db.job.create({
+    data: { id, keyId, request: JSON.stringify(request), progress, attempt: 1, heartbeatAt: new Date() },
+  });
+  return id;
 }
 
 /** Remote jobs whose process has died. A local job belongs to its client's process, and ends with it. */

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller } from "../access/caller.ts";
 import type { Call, Service } from "../access/context.ts";
@@ -46,9 +45,14 @@ export class Jobs<Result> {
     try {
       const patience = this.service.settings.server().jobAfterSeconds * 1000;
       if ((await endsWithin(work.result, patience)) || waiter.signal.aborted) return await work.result;
-      const id = randomUUID();
+      let id: string;
       try {
-        await createJob(await this.service.store(), id, tool, args, waiter.caller);
+        id = await createJob(await this.service.store(), {
+          tool,
+          args,
+          caller: waiter.caller,
+          progress: work.progress,
+        });
       } catch (error) {
         this.service.log.warn(`A long call of ${tool} cannot become a job: ${messageOf(error)}`);
         return await work.result;

@@ -15,7 +15,12 @@ const CONNECT_TIMEOUT_MS = 10_000;
 const LOCK = "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))";
 
 export async function openPostgresql(url: string, migrations: Migration[], log: Log): Promise<OpenStore> {
-  const pool = new pg.Pool({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAlive: true });
+  const pool = new pg.Pool({
+    connectionString: url,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: CONNECT_TIMEOUT_MS,
+  });
   // The pool replaces a lost connection. An error event that nobody hears would end the process.
   pool.on("error", (error) => log.warn(`A database connection was lost: ${error.message}`));
   pool.on("connect", (client) => client.on("error", () => {}));

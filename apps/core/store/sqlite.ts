@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { type Client, createClient, type Transaction } from "@libsql/client/sqlite3";
 import { PrismaLibSql } from "@prisma/adapter-libsql";
 import { homeFolder } from "../config/locations.ts";
-import { codeOf } from "../errors.ts";
+import { codeOf, TiaError } from "../errors.ts";
 import { PrismaClient } from "./generated/sqlite/client.ts";
 import { APPLIED_MIGRATIONS, applyMigrations, type Migration, pendingMigrations } from "./migrations.ts";
 import { type OpenStore, type Store, TRANSACTION_OPTIONS } from "./store.ts";
@@ -24,7 +24,8 @@ export async function openSqlite(home: string, migrations: Migration[]): Promise
     await migrate(client, path, migrations);
   } catch (error) {
     client.close();
-    throw error;
+    if (!/^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? "")) throw error;
+    throw new TiaError("store_damaged", `${path} is damaged. Restore a backup, or move it away to start again.`);
   }
 
   const adapter = new PrismaLibSql(config);

@@ -27,7 +27,7 @@ export interface PageRequest {
 type Page = { totals?: Record<string, number>; next_cursor?: string };
 type Fields = Record<string, unknown>;
 
-const isFields = (value: unknown): value is Fields => value instanceof Object;
+const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
 const listIn = (part: Fields, name: string): unknown[] => (Array.isArray(part[name]) ? part[name] : []);
 const repositoriesIn = (result: Fields): Fields[] => listIn(result, "repositories").filter(isFields);
 const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
