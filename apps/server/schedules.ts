@@ -1,12 +1,19 @@
 import { deleteExpiredUploads } from "../core/access/uploads.ts";
+import { pruneHistory } from "../core/history/prune.ts";
 import type { Schedule } from "../core/jobs/background.ts";
 import type { Service } from "../core/tools/tool.ts";
+
+const DAY_MS = 86_400_000;
 
 const cleanUp: Schedule = {
   name: "clean up",
   cron: "*/10 * * * *",
-  async run({ store }) {
+  async run({ store, settings, log }) {
     await deleteExpiredUploads(await store());
+    const { retentionDays } = settings.server();
+    if (retentionDays === undefined) return;
+    const runs = await pruneHistory(await store(), new Date(Date.now() - retentionDays * DAY_MS));
+    if (runs > 0) log.info({ runs, retentionDays }, "Deleted old test runs");
   },
 };
 

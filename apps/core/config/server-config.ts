@@ -22,7 +22,7 @@ const serverConfig = z.strictObject({
   contactInfo: z.string().default("Ask the person who runs this server for an API key."),
   // Agents drop a call after 60 s.
   jobAfterSeconds: z.number().positive().max(3600).default(45),
-  retentionDays: z.int().positive().optional(),
+  retentionDays: z.int().positive().max(36_500).optional(),
   limits: z
     .strictObject({
       requestBytes: limit,
