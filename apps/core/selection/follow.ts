@@ -11,7 +11,7 @@ import { nextTurn, turnIsOver } from "./pace.ts";
 
 export interface Following {
   evidence: Evidence;
-  /** Gains each change that some test meets. */
+  /** Gains each change that picks a test. */
   met: Set<Change>;
   /** Whether a test that meets the change is picked for it. */
   counts(change: Change, test: Test): boolean;
@@ -113,8 +113,8 @@ export async function follow(graph: Graph, tests: readonly RootedTest[], changes
       for (const index of reach.meeting(change)) {
         const rooted = reach.tests[index];
         if (!rooted) continue;
-        met.add(change);
         if (!counts(change, rooted.test)) continue;
+        met.add(change);
         const isOwn = isOwnCode(change, rooted);
         evidence.add(
           rooted.test,

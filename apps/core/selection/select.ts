@@ -17,10 +17,11 @@ import { applyRules } from "./rules/apply.ts";
 import { loadRules, RULES_FILE, type Rules, type RulesOptions } from "./rules/rules.ts";
 import type { ChangedFile, Selection } from "./selection.ts";
 import { modulesOf, untestedIn, whyEmpty, withRiskLevels } from "./summary.ts";
+import { Narrowing, type TraceOptions } from "./traces/narrow.ts";
 import { judgeUnanalysed } from "./unanalysed.ts";
 import { packageChanges, type Widening } from "./widening.ts";
 
-export interface SelectOptions extends IndexOptions, RulesOptions {
+export interface SelectOptions extends IndexOptions, RulesOptions, TraceOptions {
   /** `false` where only the picked tests matter, and not their reasons or confidence. */
   explain?: boolean;
 }
@@ -96,15 +97,19 @@ export async function select(range: Range, options: SelectOptions): Promise<Sele
     for (const test of allTests) if (change.covers?.(test)) evidence.add(test, change.files, widenedGround(change));
   }
   const changes = [...code, ...namedFileChanges(graphs, paths), ...packages, ...anythingChanges(after, [...acting])];
+  const narrowing = Narrowing.of(options, after, rooted, changes);
   const following: Following = {
     evidence,
     met: new Set(),
-    counts: (change, test) => !(change.kind === "anything" && test.browser && applied.named.has(test)),
+    counts: (change, test) =>
+      !(change.kind === "anything" && test.browser && applied.named.has(test)) &&
+      (narrowing?.counts(change, test) ?? true),
     explain: options.explain ?? true,
   };
   const bySide = groupBy(changes, (change) => change.side);
   await follow(after, rooted, bySide.get("after") ?? [], following);
   await follow(before, surviving, bySide.get("before") ?? [], following);
+  const dropped = narrowing?.finish(code, evidence, following.met) ?? [];
 
   const changedFiles = changedPaths.map((path): ChangedFile => {
     const confidence = evidence.confidenceOf(path);
@@ -133,7 +138,7 @@ export async function select(range: Range, options: SelectOptions): Promise<Sele
       (path) => !behaviour.has(path) && !unknown.includes(path),
     ),
     widened: [...new Map(widened.map(({ file, cause }) => [`${file} ${cause}`, { file, cause }])).values()],
-    dropped: [],
+    dropped,
     warnings: [...rules.warnings, ...applied.warnings, ...judged.warnings],
     testCommand: rules.testCommand,
   };
