@@ -6,7 +6,8 @@ RUN npm ci --ignore-scripts
 COPY tsconfig.json tsdown.config.ts ./
 COPY prisma prisma
 COPY apps apps
-RUN npm run build && npm prune --omit=dev --ignore-scripts
+# Without the peers flag, the Prisma client would keep the whole Prisma CLI.
+RUN npm run build && npm prune --omit=dev --legacy-peer-deps --ignore-scripts
 
 FROM node:22-bookworm-slim
 # tini reaps what a timed-out git leaves behind.

@@ -100,3 +100,18 @@ test("an upload expires, and is then deleted", async () => {
   await deleteExpiredUploads(store);
   expect([await chunksOf(old.id), await chunksOf(fresh.id)]).toEqual([0, 1]);
 });
+
+test("on a full disk an upload is refused in plain words, reads go on, and the URL works once there is room", async () => {
+  const { url, key, service } = await startTestServer({ env: { TIA_DATABASE_URL: undefined } });
+  const store = await service.store();
+  const call = { ...service, caller: { kind: "remote", key: await authenticate(store, key), baseUrl: url } };
+  const [kept, refused] = [await signUpload(call, REPORT), await signUpload(call, REPORT)];
+  await put(kept.url, "kept");
+  // SQLite fails at this size just as it does on a full disk.
+  await store.db.$queryRawUnsafe("PRAGMA max_page_count = 1");
+
+  expect(await put(refused.url, Buffer.alloc(100_000))).toMatchObject({ status: 507, json: { code: "disk_full" } });
+  expect(String(await (await openUpload(call, kept.id, ["report"])).bytes())).toBe("kept");
+  await store.db.$queryRawUnsafe("PRAGMA max_page_count = 100000");
+  expect((await put(refused.url, Buffer.alloc(100_000))).status).toBe(200);
+});
