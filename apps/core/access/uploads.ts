@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { buffer } from "node:stream/consumers";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { limitExceeded } from "../config/limits.ts";
 import { TiaError } from "../errors.ts";
@@ -164,6 +165,8 @@ export async function openUpload<Kind extends UploadKind>(
       if (!chunk) throw new TiaError("unknown_upload", `The upload expired while it was read. ${AGAIN}`);
       read += chunk.bytes.length;
       yield chunk.bytes;
+      // SQLite answers without leaving the thread, so other requests would wait for the whole upload.
+      await nextTurn();
     }
   }
   const details = z.record(z.string(), z.string()).parse(JSON.parse(row.details));
