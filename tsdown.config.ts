@@ -28,7 +28,10 @@ export default defineConfig({
   define: { "process.env.TIA_ANALYSER_VERSION": JSON.stringify(analyserVersion) },
   deps: {
     // Loading these file by file would cost more than a whole warm selection.
-    alwaysBundle: [/^(zod|commander|picomatch|env-paths|jsonc-parser|resolve\.exports|smol-toml|yaml|lru-cache)(\/|$)/],
+    alwaysBundle: [
+      /^(zod|commander|picomatch|env-paths|jsonc-parser|resolve\.exports|smol-toml|yaml|lru-cache)(\/|$)/,
+      /^@modelcontextprotocol\/(server|core|node)(\/|$)/,
+    ],
     onlyBundle: false,
   },
   inputOptions: { resolve: { mainFields: ["module", "main"] } },

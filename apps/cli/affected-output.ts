@@ -1,37 +1,58 @@
-import { loadLimits } from "../core/config/limits.ts";
-import { locate } from "../core/config/locations.ts";
-import { findCheckout } from "../core/git/checkout.ts";
-import { localRange } from "../core/git/local-range.ts";
-import { affectedTests, testFilesOf } from "../core/selection/affected.ts";
-import { select } from "../core/selection/select.ts";
-import type { AffectedFlags } from "./affected.ts";
-import type { Terminal } from "./terminal.ts";
+import type { AffectedTests } from "../core/selection/affected.ts";
+import { counted } from "../core/text.ts";
 
-export async function printAffected(
-  path: string,
-  flags: AffectedFlags,
-  _server: string | undefined,
-  terminal: Terminal,
-) {
-  const locations = locate(terminal.env);
-  const range = await localRange(await findCheckout(path), flags.base, terminal.env);
-  const selection = await select(range, {
-    ...locations,
-    limits: await loadLimits(locations),
-    oneShot: true,
-    explain: flags.format !== "files",
-  });
-  const lines =
-    flags.format === "files"
-      ? testFilesOf(selection.picks.map((p) => p.test)).sort()
-      : flags.format === "names"
-        ? affectedTests(selection).tests
-        : [
-            JSON.stringify(
-              { status: "ok", ...affectedTests(selection, { checkout: range.directory, why: flags.why }) },
-              null,
-              2,
-            ),
-          ];
-  terminal.out(lines.map((line) => `${line}\n`).join(""));
+/** With the range that it is about. */
+export type Affected = AffectedTests & { base_sha: string; base_branch?: string };
+
+const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** A line for a POSIX shell at the repository's root. */
+export function commandLine({ argv, cwd }: { argv: string[]; cwd: string }): string {
+  const line = argv.map(quoted).join(" ");
+  return cwd === "." ? line : `(cd ${quoted(`./${cwd}`)} && ${line})`;
+}
+
+const section = (title: string, lines: string[]) =>
+  lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];
+
+function headline({ tests, test_files, total_tests, total_test_files, base_sha, base_branch, empty_reason }: Affected) {
+  const base = base_branch ? `${base_branch} (${base_sha.slice(0, 7)})` : base_sha.slice(0, 7);
+  if (empty_reason) return `No tests are affected, against ${base}. ${empty_reason}`;
+  const files = `${test_files.length} of ${counted(total_test_files, "test file")}`;
+  const share =
+    total_tests === total_test_files ? files : `${tests.length} of ${counted(total_tests, "test")}, in ${files}`;
+  return `Affected: ${share}, against ${base}.`;
+}
+
+export function affectedText(result: Affected): string[] {
+  if (result.why) {
+    return result.why.flatMap(({ test, selected, reason, chain }) => [
+      `${test} is ${selected ? "picked" : "left out"}: ${reason}`,
+      ...(chain.length > 2 ? chain.map((step) => `  ${step}`) : []),
+    ]);
+  }
+  const flaky = new Set(result.flaky_tests);
+  const { dropped_by_traces: dropped } = result;
+  return [
+    headline(result),
+    ...(dropped && !result.empty_reason
+      ? [`Traces left out ${counted(dropped, "more test")}; --why TEST explains each.`]
+      : []),
+    ...section(
+      "Tests, by confidence:",
+      result.reasons.flatMap(({ test, confidence, reason }) => [
+        `${String(confidence).padStart(3)}  ${test}${flaky.has(test) ? " (flaky)" : ""}`,
+        `       ${reason}`,
+      ]),
+    ),
+    ...section(
+      "Widened:",
+      result.widened.map(({ file, cause }) => `${file}: ${cause}`),
+    ),
+    ...section(
+      "No test reaches:",
+      result.untested.map(({ file, name, line }) => `${file}${line ? `:${line}` : ""}${name ? ` ${name}` : ""}`),
+    ),
+    ...section("Run them with `tia run`, or:", result.commands.map(commandLine)),
+  ];
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Option } from "commander";
-import { chosenServer, serverOption } from "./server-choice.ts";
+import { serverOption } from "./server-choice.ts";
 import type { AddCommand } from "./terminal.ts";
 
 export interface AffectedFlags {
@@ -24,8 +24,7 @@ export const addAffected: AddCommand = (program, terminal) => {
     .option("--why <test>", "explain why a test or test file is picked or left out")
     .addOption(serverOption())
     .action(async (path: string, flags: AffectedFlags) => {
-      const server = chosenServer(flags, terminal.env);
-      const { printAffected } = await import("./affected-output.ts");
-      await printAffected(resolve(terminal.cwd, path), flags, server, terminal);
+      const { showAffected } = await import("./affected-action.ts");
+      await showAffected(resolve(terminal.cwd, path), flags, terminal);
     });
 };

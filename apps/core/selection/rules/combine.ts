@@ -24,9 +24,12 @@ function anyOf(patterns: string[]): ((path: string) => boolean) | undefined {
   return (path) => included.some((matches) => matches(path)) && !excluded.some((matches) => matches(path));
 }
 
-function applies({ appliesTo = {} }: WrittenRule, repository: RepositoryTraits): boolean {
+/** A checkout that is not monitored has no module, type or platform. Its own rules apply to it all the same. */
+function applies({ appliesTo = {} }: WrittenRule, repository: RepositoryTraits, isOwn: boolean): boolean {
   const allows = (wanted: string[] | undefined, value: string | undefined) =>
-    !wanted?.length || wanted.some((entry) => entry.toLowerCase() === value?.toLowerCase());
+    !wanted?.length ||
+    (isOwn && value === undefined) ||
+    wanted.some((entry) => entry.toLowerCase() === value?.toLowerCase());
   return (
     allows(appliesTo.names, repository.name) &&
     allows(appliesTo.modules, repository.module) &&
@@ -66,7 +69,7 @@ export function combineRules(
   const files = [...new Set([configured, current, earlier])].filter((file) => file !== undefined);
   const rules = new Map<string, Rule>();
   for (const file of files) {
-    for (const rule of file.rules.filter((written) => applies(written, repository))) {
+    for (const rule of file.rules.filter((written) => applies(written, repository, file !== configured))) {
       const key = JSON.stringify(rule);
       if (!rules.has(key)) rules.set(key, compile(rule, file === configured || file === current));
     }

@@ -44,7 +44,7 @@ export interface Rules {
 export interface RulesOptions {
   /** May hold a rules file of its own. */
   configDir: string;
-  repository?: RepositoryTraits;
+  repository?(): Promise<RepositoryTraits>;
 }
 
 const LARGEST_FILE = 2 ** 22;
@@ -87,5 +87,7 @@ export async function loadRules(before: Snapshot, after: Snapshot, options: Rule
         );
   if (!configured && !current && !earlier) return { rules: [], ignores: () => false, warnings };
   const { combineRules } = await import("./combine.ts");
-  return { ...combineRules({ configured, current, earlier }, options.repository ?? {}), warnings };
+  const isScoped = [configured, current, earlier].some((file) => file?.rules.some((rule) => rule.appliesTo));
+  const repository = (isScoped && (await options.repository?.())) || {};
+  return { ...combineRules({ configured, current, earlier }, repository), warnings };
 }

@@ -1,5 +1,7 @@
 import { compareText, groupBy, valueFor } from "../../collections.ts";
 import type { Range } from "../../git/snapshot.ts";
+import { extensionOf } from "../../paths.ts";
+import type { Trace as ObservedRun } from "../../runners/tracing/trace.ts";
 import { type Declared, declarationsOf, type Graph, testsOf } from "../graph/graph.ts";
 import { NONE } from "../graph/node-table.ts";
 import { type IndexOptions, indexRange } from "../graph/repository-index.ts";
@@ -7,20 +9,7 @@ import { differingPaths } from "../graph/update.ts";
 import { fingerprinterOf } from "./fingerprint.ts";
 import { type TraceSet, toRuns } from "./trace-set.ts";
 
-/** What a tracer saw of one test file's run. */
-export interface Observation {
-  file: string;
-  /** The run was complete, and nothing in it failed. */
-  passed: boolean;
-  /** The names of the tests that were skipped, in whole or in part. */
-  skipped: string[];
-  /** By path: a line of each function that was entered. */
-  lines: ReadonlyMap<string, Iterable<number>>;
-  /** Whether the tracer would have seen a function of this file run. */
-  sees(path: string): boolean;
-}
-
-export function traceSetOf(graph: Graph, observations: readonly Observation[], platform: string): TraceSet {
+export function traceSetOf(graph: Graph, runs: readonly ObservedRun[], platform: string): TraceSet {
   const { table } = graph;
   const fingerprinter = fingerprinterOf(graph);
   const testsByFile = groupBy(testsOf(graph), ({ test }) => test.file);
@@ -28,18 +17,18 @@ export function traceSetOf(graph: Graph, observations: readonly Observation[], p
   const functionsIn = (path: string) =>
     valueFor(functions, path, () => declarationsOf(graph.units.get(path)).filter(({ bodyHash }) => bodyHash !== NONE));
 
-  const traces = observations.flatMap(({ file, passed, skipped, lines, sees }) => {
+  const traces = runs.flatMap(({ file, complete: passed, skipped, executed: lines, sees }) => {
     const tests = testsByFile.get(file);
     if (!tests) return [];
     // A line counts for every function around it: where two share a line, either may have run.
-    const executed = [...lines].flatMap(([path, numbers]) => {
-      const ran = [...numbers];
+    const executed = [...lines].flatMap(([path, ran]) => {
       const hasRun = ([first, last]: [number, number]) => ran.some((line) => line >= first && line <= last);
       return functionsIn(path).flatMap(({ node, lines }) => (!lines || hasRun(lines) ? node : []));
     });
     const { nodes } = fingerprinter.walk([...tests.flatMap((test) => test.nodes), ...executed], () => true);
     const reached = [...nodes].filter((node) => fingerprinter.isDeclared(node));
-    const unseen = reached.filter((node) => fingerprinter.isFunction(node) && !sees(table.fileOf(node)));
+    const isSeen = (path: string) => lines.has(path) || sees.includes(extensionOf(path));
+    const unseen = reached.filter((node) => fingerprinter.isFunction(node) && !isSeen(table.fileOf(node)));
     const fingerprint = fingerprinter.fingerprint(tests, new Set([...executed, ...unseen]));
     const reachedHash = fingerprinter.outlineHash(reached);
     return [
@@ -70,10 +59,10 @@ export function traceSetOf(graph: Graph, observations: readonly Observation[], p
 export async function startRecording(range: Range, options: IndexOptions) {
   const graphNow = async () => (await indexRange(range, options)).after.graph;
   const graph = await graphNow();
-  return async (observations: readonly Observation[]): Promise<TraceSet | undefined> => {
+  return async (runs: readonly ObservedRun[]): Promise<TraceSet | undefined> => {
     const edited = differingPaths(graph.files, (await graphNow()).files).some(
       (path) => graph.units.get(path)?.nodes.length,
     );
-    return edited ? undefined : traceSetOf(graph, observations, process.platform);
+    return edited ? undefined : traceSetOf(graph, runs, process.platform);
   };
 }
