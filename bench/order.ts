@@ -3,10 +3,10 @@
 // FOLDER holds NAME.csv.gz files with the columns cycle, test, duration and failed. The order's constants were chosen
 // on the older 60% of the cycles, so the newer 40% are also shown alone.
 import { groupBy } from "../apps/core/collections.ts";
+import { seededRandom } from "../apps/core/risk/learning/random.ts";
+import { mean, rounded, sum } from "../apps/core/risk/learning/statistics.ts";
 import { orderByHistory, type PastRun, type TestPast } from "../apps/core/risk/order.ts";
-import { seededRandom } from "../apps/core/risk/random.ts";
-import { mean, sum } from "../apps/core/risk/statistics.ts";
-import { numberTables, rounded } from "./tables.ts";
+import { numberTables } from "./tables.ts";
 
 const OLDER_SHARE = 0.6;
 /** Ties are broken by chance, since the rows' own order may give failures away. */

@@ -18,5 +18,3 @@ export function numberTables(folder: string): { name: string; rows: Record<strin
       };
     });
 }
-
-export const rounded = (value: number): number => Number(value.toFixed(4));
