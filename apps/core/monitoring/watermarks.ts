@@ -1,6 +1,8 @@
 import type { Service } from "../access/context.ts";
 import type { Monitor } from "../config/monitors.ts";
 import { TiaError } from "../errors.ts";
+import type { WatermarkSnapshot } from "../store/generated/sqlite/client.ts";
+import type { Store } from "../store/store.ts";
 import { monitorKey } from "./monitors.ts";
 import type { Source } from "./source.ts";
 
@@ -34,3 +36,22 @@ export async function watermarkBase(service: Service, monitor: Monitor, source: 
   if (await source.find(watermark.base)) return watermark.base;
   throw lostBase(monitor, watermark.base);
 }
+
+/** Call it in a transaction that holds the lock `monitorKey(monitor)`. */
+export async function moveWatermark({ db }: Store, monitor: Monitor, { base, seen }: Watermark): Promise<void> {
+  const key = monitorKey(monitor);
+  await db.watermark.upsert({
+    where: { monitor: key },
+    create: { monitor: key, base, seen, version: 1 },
+    update: { base, seen, version: { increment: 1 } },
+  });
+}
+
+/** A watermark as it was before a reset. */
+export const describeSnapshot = ({ id, label, actor, savedAt, base, seen }: WatermarkSnapshot) => ({
+  id,
+  label,
+  saved_by: actor,
+  saved_at: savedAt.toISOString(),
+  watermark: { base, seen },
+});

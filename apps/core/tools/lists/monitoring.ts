@@ -1,1 +1,4 @@
-export const monitoringTools = [];
+import { repoClone } from "../repo-clone.ts";
+import { repoMonitor } from "../repo-monitor.ts";
+
+export const monitoringTools = [repoMonitor, repoClone];
