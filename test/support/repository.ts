@@ -13,7 +13,7 @@ export function writeFiles(folder: string, files: Files) {
   for (const [name, content] of Object.entries(files)) {
     const path = join(folder, name);
     mkdirSync(dirname(path), { recursive: true });
-    if (content === null) rmSync(path, { recursive: true });
+    if (content === null) rmSync(path, { recursive: true, force: true });
     else writeFileSync(path, content);
   }
 }

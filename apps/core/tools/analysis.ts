@@ -16,13 +16,13 @@ import type { Call } from "./tool.ts";
 
 export const analysisInput = { ...changeInput, ...pageInput };
 
+export const remarkFields = {
+  empty_reason: z.string().optional().describe("Why no test is selected."),
+  warnings: z.array(z.string()).optional(),
+};
+
 export const analysisOutput = <Shape extends z.ZodRawShape>(shape: Shape) =>
-  changeOutput({
-    ...shape,
-    empty_reason: z.string().describe("Why no test is selected."),
-    warnings: z.array(z.string()),
-    ...pageOutput,
-  });
+  changeOutput({ ...shape, ...remarkFields, ...pageOutput });
 
 /** An analysis may fetch a mirror and fill caches, but changes nothing that a user can see. */
 export const analysisAnnotations = {

@@ -3,13 +3,14 @@ import { affectedTests } from "../selection/affected.ts";
 import {
   analysisAnnotations,
   analysisInput,
-  analysisOutput,
   commandsField,
   forSelection,
+  remarkFields,
   untestedField,
   widenedField,
 } from "./analysis.ts";
-import { paged } from "./paging.ts";
+import { changeOutput } from "./change.ts";
+import { paged, pageOutput } from "./paging.ts";
 import { pathField } from "./target.ts";
 import { defineTool } from "./tool.ts";
 
@@ -27,8 +28,7 @@ export const affectedFields = z.object({
   flaky_tests: names.optional().describe("The selected tests that are known to be flaky."),
   dropped_by_traces: z.number().optional().describe("How many tests reach the change, but are known not to run it."),
   why: z.array(z.object({ test: z.string(), selected: z.boolean(), reason: z.string(), chain: names })).optional(),
-  warnings: names.optional(),
-  empty_reason: z.string().optional(),
+  ...remarkFields,
 });
 
 const { repo_path: _, ...shared } = analysisInput;
@@ -48,7 +48,7 @@ export const getAffectedTests = defineTool({
     ...shared,
     why: z.string().optional().describe("A test's name or file: explains why it is picked or left out."),
   }),
-  output: analysisOutput(affectedFields.shape),
+  output: changeOutput({ ...affectedFields.shape, ...pageOutput }),
   async run(input, call) {
     const result = await forSelection("get_affected_tests", input, call, ({ selection, flaky, commandOptions }) =>
       affectedTests(selection, { ...commandOptions, flaky, why: input.why }),

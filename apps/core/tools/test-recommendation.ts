@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { usualDurations } from "../history/durations.ts";
 import { withinBudget } from "../risk/budget.ts";
 import { minimalSet } from "../risk/minimal-set.ts";
 import type { Pasts } from "../risk/order.ts";
+import { loadPasts } from "../risk/pasts.ts";
 import { byScore, runningOrder, scoreOf, TIERS, tierOf } from "../risk/ranking.ts";
 import { commandsOf, remarksOn } from "../selection/affected.ts";
 import type { Pick } from "../selection/selection.ts";
@@ -107,8 +107,9 @@ export const testRecommendation = defineTool({
   }),
   async run(input, call) {
     const result = await forSelection("test_recommendation", input, call, async (analysed) => {
-      const durations = await usualDurations(await call.store(), analysed.target.id);
-      const pasts = new Map([...durations].map(([name, seconds]) => [name, { runs: [], seconds }]));
+      const { picks, changedFiles } = analysed.selection;
+      const [names, paths] = [picks.map(({ test }) => test.name), changedFiles.map(({ path }) => path)];
+      const pasts = await loadPasts(await call.store(), analysed.target.id, names, paths);
       return recommend(analysed, pasts, input.budget_seconds);
     });
     return paged(result, ["tests", "minimal_set", "uncovered_modules", "left_out", "warnings"], input, call);
