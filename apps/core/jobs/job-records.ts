@@ -7,9 +7,9 @@ import type { Store } from "../store/store.ts";
 
 export const HEARTBEAT_MS = 3000;
 /** Several missed heartbeats: a busy process is not taken for a dead one. */
-export const LOST_AFTER_MS = 20_000;
+const LOST_AFTER_MS = 20_000;
 /** A call that kills its process must not kill the replicas in turn for ever. */
-export const MOST_ATTEMPTS = 3;
+const MOST_ATTEMPTS = 3;
 const KEPT_MS = 24 * 3_600_000;
 
 /** What another process needs to make the call again. Its key comes from the job's row. */
@@ -47,16 +47,23 @@ export async function createJob({ db }: Store, { progress, ...request }: NewJob)
 }
 
 /** Remote jobs whose process has died. A local job belongs to its client's process, and ends with it. */
-export const lostJobs = ({ db }: Store) =>
-  db.job.findMany({
-    select: { id: true, attempt: true },
-    where: {
-      result: null,
-      keyId: { not: null },
-      attempt: { lt: MOST_ATTEMPTS },
-      heartbeatAt: { lt: new Date(Date.now() - LOST_AFTER_MS) },
-    },
+const lost = () => ({
+  result: null,
+  keyId: { not: null },
+  attempt: { lt: MOST_ATTEMPTS },
+  heartbeatAt: { lt: new Date(Date.now() - LOST_AFTER_MS) },
+});
+
+export const lostJobs = ({ db }: Store) => db.job.findMany({ select: { id: true, attempt: true }, where: lost() });
+
+/** Begins the next attempt, unless the job has come back to life or another process has been first. */
+export async function claimJob({ db }: Store, id: string, attempt: number) {
+  const [job] = await db.job.updateManyAndReturn({
+    where: { id, attempt, AND: lost() },
+    data: { attempt: attempt + 1, heartbeatAt: new Date() },
   });
+  return job;
+}
 
 /** The result of one of the caller's own jobs, or else its progress. */
 export async function jobResult({ db }: Store, id: string, caller: Caller): Promise<Record<string, unknown>> {

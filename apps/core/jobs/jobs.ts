@@ -4,7 +4,7 @@ import type { Call, Service } from "../access/context.ts";
 import { activeKey } from "../access/keys.ts";
 import { messageOf } from "../errors.ts";
 import { storableText } from "../store/bulk.ts";
-import { createJob, HEARTBEAT_MS, jobRequest, runningResult } from "./job-records.ts";
+import { claimJob, createJob, HEARTBEAT_MS, jobRequest, runningResult } from "./job-records.ts";
 
 /** The client that waits for a call. */
 export interface Waiter {
@@ -69,10 +69,7 @@ export class Jobs<Result> {
   async resume(id: string, attempt: number): Promise<void> {
     if (this.#ids.has(id)) return;
     const store = await this.service.store();
-    const [job] = await store.db.job.updateManyAndReturn({
-      where: { id, attempt, result: null },
-      data: { attempt: attempt + 1, heartbeatAt: new Date() },
-    });
+    const job = await claimJob(store, id, attempt);
     const key = job?.keyId && (await activeKey(store, job.keyId));
     if (!job || !key) return;
     const { tool, args, caller } = jobRequest.parse(JSON.parse(job.request));
