@@ -1,10 +1,11 @@
 import { join } from "node:path";
+import { groupBy } from "../collections.ts";
 import type { Harness, Test } from "../languages/test.ts";
 import { isInside, joinPath } from "../paths.ts";
 import { type CustomCommand, customRunner } from "./custom.ts";
 import type { Batch, Runner, Site } from "./runner.ts";
 import { RUNNERS } from "./runners.ts";
-import { collapse, groupBy, type ScopeTree, scopeTree } from "./scopes.ts";
+import { collapse, type ScopeTree, scopeTree } from "./scopes.ts";
 
 export type { CustomCommand };
 

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { groupBy } from "../collections.ts";
 import type { Harness, Test } from "../languages/test.ts";
 import { folderOf } from "../paths.ts";
 import type { Runner } from "./runner.ts";
-import { ALL, folderScopes, fromRoot, groupBy, isEverything, type Part, unique } from "./scopes.ts";
+import { ALL, folderScopes, fromRoot, isEverything, type Part, unique } from "./scopes.ts";
 
 const start = (harness: Harness) => ["go", "test", ...(harness.flags ?? [])];
 

@@ -1,7 +1,8 @@
+import { groupBy } from "../collections.ts";
 import type { Test } from "../languages/test.ts";
 import { jvmName, jvmScopes, shuffleNotes, shuffleProperties } from "./jvm.ts";
 import type { Runner } from "./runner.ts";
-import { groupBy, type Part, unique } from "./scopes.ts";
+import { type Part, unique } from "./scopes.ts";
 
 const taskOf = (test?: Test) => test?.harness.task ?? "test";
 

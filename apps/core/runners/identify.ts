@@ -1,7 +1,7 @@
+import { groupBy } from "../collections.ts";
 import type { Test } from "../languages/test.ts";
 import { isInside, joinPath, nameOf } from "../paths.ts";
 import { jvmName } from "./jvm.ts";
-import { groupBy } from "./scopes.ts";
 
 export interface CaseName {
   name: string;

@@ -11,6 +11,8 @@ export interface Client {
   /** The client's path, which is only ever a step's `cwd`. */
   checkout: string;
   clientOs?: string;
+  /** A ref. Adds a section `#diff`: the file and hunk headers of the change since the merge base with it. */
+  diffFrom?: string;
 }
 
 export interface Instructions {
@@ -41,8 +43,11 @@ const GIT_SHELL = [
   "sh",
 ];
 
+/** To `find`, a `*` also matches slashes. */
+const forFind = (glob: string) => glob.replaceAll("\\", "/").replaceAll("**/", "*");
+
 /** A new folder on the client, and the steps that use it. */
-function workplace({ checkout, clientOs = "" }: Client) {
+function workplace({ checkout, clientOs = "", diffFrom = "" }: Client) {
   const site = siteOf({ platform: clientOs });
   if (site.windows && !win32.isAbsolute(checkout)) {
     throw new TiaError("invalid_input", "On Windows, repo_path must be the checkout's absolute path.");
@@ -68,7 +73,7 @@ function workplace({ checkout, clientOs = "" }: Client) {
           "*",
           ...scripts,
         ]),
-        drive("Note the commit", "start"),
+        drive("Note the commit", "start", diffFrom),
         ...steps,
       ],
       bundle: `${folder}/bundle`,
@@ -101,8 +106,7 @@ export function testInstructions(
       harness.root,
       seeds.map((given) => given ?? 0).join(" "),
       stdout?.file ?? "",
-      // To `find`, a `*` also matches slashes.
-      inPlace.map((glob) => glob.replace(/^\.\//, "").replaceAll("**/", "*")).join("\n"),
+      inPlace.map(forFind).join("\n"),
       ...Object.entries(env).map(([name, value]) => `${name}=${value}`),
       ...start.map((word) => word.replace(/^\.\\/, "./")),
       ...filter,
@@ -115,5 +119,5 @@ export function testInstructions(
 /** Steps that bundle reports which the client already has. */
 export function bundleReports(paths: string[], client: Client): Instructions {
   const { drive, instructions } = workplace(client);
-  return instructions([], [drive("Gather the reports", "add", ...paths)], []);
+  return instructions([], [drive("Gather the reports", "add", ...paths.map(forFind))], []);
 }

@@ -1,8 +1,9 @@
+import { groupBy } from "../collections.ts";
 import type { Test } from "../languages/test.ts";
 import { joinPath } from "../paths.ts";
 import { jvmName, jvmScopes, shuffleNotes, shuffleProperties } from "./jvm.ts";
 import type { Runner } from "./runner.ts";
-import { ALL, fromRoot, groupBy, isEverything, type Part, unique } from "./scopes.ts";
+import { ALL, fromRoot, isEverything, type Part, unique } from "./scopes.ts";
 
 const JACOCO = "org.jacoco:jacoco-maven-plugin:0.8.13";
 

@@ -31,5 +31,6 @@ export const pytest: Runner = {
       `--override-ini=cache_dir=${join(job.folder, "cache")}`,
     ],
     env: pythonSettings(job),
+    noTestsCode: 5,
   }),
 };

@@ -100,6 +100,8 @@ export async function runPlanned(planned: PlannedRun, checkout: string, options:
     run.notes.push("The test command wrote no report. Name its reports in testCommand to have its results recorded.");
   } else if (cases.some((reported) => reported.outcome === "failed")) {
     if (recording.exitsWithZero) run.exitCode = 1;
+  } else if (exitCode === recording.noTestsCode) {
+    run.exitCode = 0;
   } else if (exitCode !== 0) {
     if (cases.length === 0) throw runnerFailed(`${ending}, and ran no tests.`, output);
     if (exitCode !== 1) throw runnerFailed(`${ending} before it had finished.`, output);

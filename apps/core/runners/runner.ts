@@ -44,6 +44,8 @@ export interface Recording {
   reportIsOptional?: boolean;
   /** The runner is told to go on after failures, and then exits with 0. */
   exitsWithZero?: boolean;
+  /** The exit code for "no test was collected", which is no failure where other files have tests. */
+  noTestsCode?: number;
   /** What was asked for and cannot be done. */
   notes?: string[];
 }

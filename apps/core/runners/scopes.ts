@@ -94,14 +94,3 @@ export const pathArgument = (path: string): string => (/^[-@+]/.test(path) ? `./
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
-
-export function groupBy<T>(items: Iterable<T>, keyFor: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyFor(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}

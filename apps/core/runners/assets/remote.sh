@@ -3,13 +3,31 @@ here=$(dirname "$0")
 action=$1
 shift
 section() { printf '\000%s\n' "$1"; }
+gather() { while read -r file; do section "$1"; cat <"$file"; done; }
+matches() {
+  glob=${1#./}
+  shift
+  find . -name node_modules -prune -o -type f -path "./$glob" "$@" -print
+}
 
 case $action in
 start)
-  { section '#git'; git status --porcelain=v2 --branch; } >"$here/bundle"
+  show() { git -c status.relativePaths=false -c core.quotePath=false "$@"; }
+  { section '#git'; show status --porcelain=v2 --branch --untracked-files=all; } >"$here/bundle" || exit
+  [ -n "$1" ] || exit 0
+  show diff --no-color --no-ext-diff --no-textconv --no-relative --no-prefix -M -U0 '--output-indicator-new=>' \
+    --merge-base --end-of-options "$1" -- >"$here/diff" || exit
+  # Only the headers, so that no source is sent.
+  { section '#diff'; sed -n -e '/^+++ /p' -e 's/^\(@@ [^@]* @@\).*/\1/p' "$here/diff"; } >>"$here/bundle"
   ;;
 add)
-  for file; do { section ''; cat -- "$file"; } >>"$here/bundle" || exit; done
+  for path; do
+    if [ -f "$path" ]; then printf '%s\n' "$path"
+    elif [ -d "$path" ]; then find "$path" -type f -name '*.xml'
+    else matches "$path"
+    fi | grep . >>"$here/files" || { echo "No report matches $path." >&2; exit 1; }
+  done
+  gather '' <"$here/files" >>"$here/bundle"
   ;;
 run)
   root=$1 seeds=$2 stdout=$3 globs=$4
@@ -28,15 +46,15 @@ run)
   for seed in $seeds; do
     run=$((run + 1))
     rm -rf "$here/work" "$here/reports"
-    mkdir "$here/work" "$here/reports" || exit
+    mkdir "$here/work" "$here/reports" && touch "$here/started" || exit
     # Failed tests are a result to upload, so the exit code is not kept.
     once "$@"
     {
       find "$here/reports" -type f
       printf '%s\n' "$globs" | while read -r glob; do
-        [ -z "$glob" ] || find . -name node_modules -prune -o -type f -path "./$glob" -newer "$here/work" -print
+        [ -z "$glob" ] || matches "$glob" -newer "$here/started"
       done
-    } | while read -r file; do section "$root"; cat "$file"; done >>"$here/run$run"
+    } | gather "$root" >>"$here/run$run"
   done
   ;;
 finish)

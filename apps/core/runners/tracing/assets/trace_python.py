@@ -1,0 +1,143 @@
+"""Loaded as `sitecustomize` by every Python process of a traced run. It logs which of the repository's functions ran."""
+import atexit
+import os
+import sys
+
+HERE = os.path.dirname(__file__)
+ROOT = os.path.join(os.environ.get("RECORD_TRACE_ROOT", ""), "")
+LOGS = os.environ.get("RECORD_TRACE_LOGS")
+# Modules and class bodies lack this flag.
+CO_OPTIMIZED = 1
+
+
+def log(text):
+    with open(os.path.join(LOGS, "%d.log" % os.getpid()), "a") as file:
+        file.write(text + "\n")
+
+
+def watch_with_monitoring():
+    codes = []
+
+    def on_start(code, _offset):
+        codes.append(code)
+        return sys.monitoring.DISABLE
+
+    # The lower ids are reserved for debuggers, coverage and profilers.
+    sys.monitoring.use_tool_id(4, "tia")
+    sys.monitoring.register_callback(4, sys.monitoring.events.PY_START, on_start)
+    sys.monitoring.set_events(4, sys.monitoring.events.PY_START)
+    return lambda: list(codes)
+
+
+def watch_with_profiler():
+    """cProfile's hook is in C, so it is quicker than a trace function and survives a RecursionError."""
+    import threading
+    from _lsprof import Profiler
+
+    profilers = []
+
+    def start(*_):
+        global replacing
+        replacing = True
+        profilers.append(Profiler(subcalls=False, builtins=False))
+        profilers[-1].enable()
+        replacing = False
+
+    def stop():
+        global replacing
+        replacing = True
+        for profiler in profilers:
+            profiler.disable()
+        return [entry.code for profiler in profilers for entry in profiler.getstats()]
+
+    threading.setprofile(start)
+    start()
+    return stop
+
+
+def is_traced_child(arguments, environment):
+    words = [os.fsdecode(word) for word in ([arguments] if isinstance(arguments, (str, bytes, os.PathLike)) else arguments)]
+    is_isolated = "python" in os.path.basename(words[0]) and {"-I", "-E", "-S"} & set(words)
+    variables = os.environ if environment is None else environment
+    return not is_isolated and HERE in str(variables.get("PYTHONPATH")) and "RECORD_TRACE_LOGS" in variables
+
+
+def audit(event, arguments):
+    global entered, whole
+    if event == "exec":
+        # Watching slows everything down, so it starts only with the repository's first code.
+        if entered is None and is_own(getattr(arguments[0], "co_filename", "")):
+            entered = watch_with_profiler()
+    elif event == "sys.setprofile":
+        whole = whole and (replacing or hasattr(sys, "monitoring"))
+    elif event == "subprocess.Popen":
+        whole = whole and is_traced_child(arguments[1], arguments[3])
+
+
+def is_own(filename):
+    path = os.path.realpath(filename)
+    return filename[:1] != "<" and path.startswith(ROOT) and "site-packages" not in path[len(ROOT):]
+
+
+def installed_path(filename):
+    """From the top package on, for a file that may be a copy of one in the repository."""
+    folder = os.path.dirname(filename)
+    while os.path.exists(os.path.join(folder, "__init__.py")):
+        folder = os.path.dirname(folder)
+    return os.path.relpath(filename, folder)
+
+
+def flush():
+    import json
+    import linecache
+
+    files = {}
+    for code in entered() if entered else []:
+        files.setdefault(code.co_filename, []).append(code)
+    entries = []
+    for filename, codes in files.items():
+        if not is_own(filename):
+            continue
+        at = [code.co_firstlineno for code in codes if code.co_flags & CO_OPTIMIZED]
+        for line in list(at):
+            # A decorated function starts at its first decorator.
+            if linecache.getline(filename, line).lstrip().startswith("@"):
+                rest = enumerate(linecache.getlines(filename)[line:], line + 1)
+                at.append(next((number for number, text in rest if text.split()[:1] in (["def"], ["async"])), line))
+        entries.append({"path": os.path.realpath(filename)[len(ROOT):].replace(os.sep, "/"), "at": at})
+    standard_library = os.path.dirname(os.__file__)
+    for module in list(sys.modules.values()):
+        filename = object.__getattribute__(module, "__dict__").get("__file__") if isinstance(module, type(os)) else None
+        if isinstance(filename, str) and ("-packages" in filename or not filename.startswith(standard_library)):
+            if not is_own(filename) or os.path.realpath(filename).startswith(os.path.join(ROOT, "build", "")):
+                entries.append({"path": installed_path(filename).replace(os.sep, "/"), "source": "copy"})
+    log("\n".join(json.dumps(entry) for entry in entries + [{"open": not whole}]))
+
+
+def flush_and_exit(code, exit=os._exit):
+    try:
+        flush()
+    finally:
+        exit(code)
+
+
+def load_shadowed_module():
+    """The installation may have a `sitecustomize` of its own."""
+    from importlib.machinery import PathFinder
+
+    spec = PathFinder.find_spec("sitecustomize", [folder for folder in sys.path if folder != HERE])
+    if spec:
+        exec(spec.loader.get_code("sitecustomize"), {"__name__": "sitecustomize", "__file__": spec.origin})
+
+
+entered, whole, replacing = None, True, False
+if LOGS and os.path.isdir(LOGS):
+    log('{"open": true}')
+    if hasattr(sys, "monitoring"):
+        entered = watch_with_monitoring()
+    sys.addaudithook(audit)
+    atexit.register(flush)
+    os._exit = flush_and_exit
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: log('{"open": true}'))
+load_shadowed_module()
