@@ -3,6 +3,7 @@ import { callTool } from "../core/tools/catalogue.ts";
 import type { ToolResult } from "../core/tools/result.ts";
 import type { Call } from "../core/tools/tool.ts";
 import { openService } from "../server/service.ts";
+import { progressLine } from "./progress.ts";
 import type { Terminal } from "./terminal.ts";
 
 export interface Local {
@@ -11,31 +12,21 @@ export interface Local {
   call(tool: string, args: Record<string, unknown>): Promise<ToolResult>;
 }
 
-const CLEAR_LINE = "\r\x1b[K";
-
 /** Runs a command's work in this process, as its own user, and then closes the store. */
 export async function withLocal<Result>(terminal: Terminal, work: (local: Local) => Promise<Result>): Promise<Result> {
   const service = openService(locate(terminal.env), terminal.err, "warn");
-  let progressShown = false;
+  const progress = progressLine(terminal);
   const context: Call = {
     ...service,
     caller: { kind: "local", cwd: terminal.cwd, allowedPaths: "any" },
     signal: new AbortController().signal,
     unlimited: true,
-    progress(message, done, total) {
-      if (!terminal.interactive) return;
-      progressShown = true;
-      terminal.err(`${CLEAR_LINE}${message}${total ? ` (${done}/${total})` : ""}`);
-    },
-  };
-  const clearProgress = () => {
-    if (progressShown) terminal.err(CLEAR_LINE);
-    progressShown = false;
+    progress: progress.show,
   };
   try {
-    return await work({ context, call: (tool, args) => callTool(tool, args, context).finally(clearProgress) });
+    return await work({ context, call: (tool, args) => callTool(tool, args, context).finally(progress.clear) });
   } finally {
-    clearProgress();
+    progress.clear();
     await service.close();
   }
 }

@@ -15,12 +15,14 @@ import { mcpRoutes } from "./mcp-routes.ts";
 import type { createMetrics } from "./metrics.ts";
 import { sendRefusal } from "./refusal.ts";
 import { uploadRoutes } from "./upload-routes.ts";
+import { webhookRoutes } from "./webhooks.ts";
 
 /** Each gets a Fastify scope of its own, behind the `Host` and `Origin` checks and the rate limit. */
 const ROUTES: ((app: FastifyInstance, service: Service, call: CallTool) => unknown)[] = [
   mcpRoutes,
   apiRoutes,
   uploadRoutes,
+  webhookRoutes,
   homePage,
 ];
 

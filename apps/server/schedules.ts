@@ -1,6 +1,7 @@
 import { deleteExpiredUploads } from "../core/access/uploads.ts";
 import { pruneHistory } from "../core/history/prune.ts";
 import type { Schedule } from "../core/jobs/background.ts";
+import { monitorSchedules } from "../core/monitoring/refresh.ts";
 import type { Service } from "../core/tools/tool.ts";
 
 const DAY_MS = 86_400_000;
@@ -18,4 +19,4 @@ const cleanUp: Schedule = {
 };
 
 /** All that a server does unasked. */
-export const allSchedules = (_service: Service): Schedule[] => [cleanUp];
+export const allSchedules = (service: Service): Schedule[] => [cleanUp, ...monitorSchedules(service)];

@@ -1,6 +1,7 @@
 import { codeOf, messageOf, TiaError } from "../core/errors.ts";
 import { startBackground } from "../core/jobs/background.ts";
 import { endsWithin } from "../core/jobs/jobs.ts";
+import { readMonitors } from "../core/monitoring/monitors.ts";
 import type { Service } from "../core/tools/tool.ts";
 import { serveCalls } from "./calls.ts";
 import { createApp } from "./http.ts";
@@ -20,6 +21,8 @@ const ABORT_MS = 5000;
 
 export async function startServer(service: Service): Promise<RunningServer> {
   const { host, port } = service.settings;
+  // A bad file stops the start. From here on there is a last good config to fall back on.
+  readMonitors(service);
   await service.store();
   const metrics = createMetrics();
   const { call, jobs } = serveCalls(service, metrics.observeCall);
