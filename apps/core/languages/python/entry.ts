@@ -1,9 +1,30 @@
+import { nameOf } from "../../paths.ts";
 import type { LanguageEntry } from "../language.ts";
+
+const DIALECTS = new Map([
+  ["pyproject.toml", "toml"],
+  ["pytest.toml", "toml"],
+  [".pytest.toml", "toml"],
+  ["pytest.ini", "ini"],
+  [".pytest.ini", "ini"],
+  ["tox.ini", "ini"],
+  ["setup.cfg", "ini"],
+  ["uv.lock", "lock"],
+  ["poetry.lock", "lock"],
+  ["pdm.lock", "lock"],
+  ["Pipfile.lock", "Pipfile.lock"],
+]);
+const REQUIREMENTS = /(^|\/)(([^/]*[-_.])?(requirements|constraints)([-_.][^/]*)?|requirements\/[^/]+)\.(txt|in)$/;
+const TEMPLATE = /(^|\/)(templates|jinja2)\/.+\.(html?|txt|xml|jinja2?|j2)$/;
 
 export const python: LanguageEntry = {
   name: "python",
-  dialectOf: () => undefined,
-  sourceDialects: [],
-  manifests: [],
-  load: () => Promise.reject(new Error("This language reads no file yet.")),
+  dialectOf(path) {
+    if (path.endsWith(".py")) return "python";
+    if (TEMPLATE.test(path)) return "template";
+    return REQUIREMENTS.test(path) ? "requirements" : DIALECTS.get(nameOf(path));
+  },
+  sourceDialects: ["python"],
+  manifests: ["pyproject.toml", "setup.py", "setup.cfg", "manage.py", "Pipfile"],
+  load: async () => (await import("./python.ts")).python,
 };
