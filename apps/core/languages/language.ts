@@ -37,7 +37,8 @@ export interface Facts<Outline = unknown, Body = unknown> {
   provides?: string[];
 }
 
-export type Link<Outline, Body> = (file: LinkedFile<Outline, Body>) => void;
+/** Typed as a method, so that languages with facts of different types fit in one list. */
+export type Link<Outline, Body> = { link(file: LinkedFile<Outline, Body>): void }["link"];
 
 /** One file while it is linked: its facts, and the ways to add to the graph. */
 export interface LinkedFile<Outline = unknown, Body = unknown> {
