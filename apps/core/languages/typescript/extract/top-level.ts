@@ -1,0 +1,316 @@
+// biome-ignore-all lint/correctness/noVoidTypeReturn: a case reads its node and is done.
+import type { Node, Span, VariableDeclaration } from "oxc-parser";
+import { type Reference, SELF, WHOLE_EXPORT } from "../facts.ts";
+import { readClass, readObject } from "./classes.ts";
+import type { Draft, FileDraft } from "./draft.ts";
+import { isInert } from "./inert.ts";
+import { boundNames, dottedName, isFunction, keyOf, moduleRead, plainBindings, unwrapped } from "./syntax.ts";
+import { readType } from "./types.ts";
+import { Walker } from "./walker.ts";
+
+/** Globals that every runtime has, so that reading them cannot throw. */
+const GLOBALS =
+  /^(undefined|NaN|Infinity|globalThis|Object|Function|Array|String|Number|Boolean|BigInt|Symbol|Math|JSON|Date|RegExp|Promise|Reflect|(Weak)?(Map|Set)|\w*Error)$/;
+
+function declaredNames(statement: Node | null): string[] {
+  if (!statement) return [];
+  if ("declaration" in statement) return declaredNames(statement.declaration);
+  if (statement.type === "VariableDeclaration") return statement.declarations.flatMap(({ id }) => boundNames(id));
+  return "id" in statement && statement.id?.type === "Identifier" ? [statement.id.name] : [];
+}
+
+/** Splits a module's statements into units, which run when they are used, and load-time code, which always runs. */
+export class TopLevel {
+  /** What each top-level name stands for. "" is a value that load-time code makes. */
+  readonly bindings = new Map<string, Reference>();
+  /** Exports with the top-level names that they start with. */
+  readonly exports: [exported: string, name: string][] = [];
+  readonly stars: number[] = [];
+  readonly classes: string[] = [];
+  readonly objects: string[] = [];
+  /** The references that `import` statements need to exist. */
+  readonly imported: Reference[] = [];
+  readonly typeImports = new Map<string, Reference>();
+  hasModuleSyntax = false;
+  readonly walker: Walker;
+  /** Functions, classes and objects that this file makes, so that no other name stands for them yet. */
+  private readonly owned = new Map<string, Draft>();
+  private readonly hoisted = new Set<string>();
+  /** How many statements that run code came so far. A value that moves past one may no longer be there for it. */
+  private effects = 0;
+
+  constructor(private readonly file: FileDraft) {
+    this.walker = new Walker(file);
+  }
+
+  read(statements: readonly Node[]): void {
+    for (const statement of statements) {
+      const names = declaredNames(statement);
+      const declared = "declaration" in statement ? statement.declaration : statement;
+      for (const name of names) this.file.taken.add(name);
+      if (declared?.type === "FunctionDeclaration") for (const name of names) this.hoisted.add(name);
+      if (statement.type === "ImportDeclaration") this.import(statement);
+    }
+    for (const statement of statements) this.statement(statement);
+    if (!this.bindings.has("exports") && (!this.hasModuleSyntax || this.exports.length === 0))
+      this.bindings.set("exports", `#${this.file.module(SELF)}`);
+  }
+
+  private loadModule(specifier: string, typeOnly: boolean): number {
+    const { load, types } = this.file;
+    const module = this.file.module(specifier);
+    types.load(module);
+    if (!typeOnly && !load.unit.loads?.includes(module)) {
+      load.load(module);
+      load.hasher.text(specifier);
+    }
+    return module;
+  }
+
+  private bind(name: string, reference: Reference): void {
+    // To declare a name twice is a syntax error, or replaces the first.
+    if (this.bindings.has(name)) this.file.load.hasher.text(name);
+    else this.bindings.set(name, reference);
+  }
+
+  private import(node: Extract<Node, { type: "ImportDeclaration" }>): void {
+    this.hasModuleSyntax = true;
+    const module = this.loadModule(node.source.value, node.importKind === "type");
+    for (const attribute of node.attributes) this.file.load.hasher.text(attribute.value.value);
+    for (const specifier of node.specifiers) {
+      let reference = `#${module}`;
+      if (specifier.type === "ImportDefaultSpecifier") reference += " default";
+      else if (specifier.type === "ImportSpecifier") reference += ` ${keyOf(specifier.imported)}`;
+      if (node.importKind === "type" || (specifier.type === "ImportSpecifier" && specifier.importKind === "type")) {
+        this.typeImports.set(specifier.local.name, reference);
+        this.file.types.hasher.text(specifier.local.name).text(reference.slice(`#${module}`.length));
+      } else {
+        this.bind(specifier.local.name, reference);
+        this.imported.push(reference);
+      }
+    }
+  }
+
+  private statement(node: Node): void {
+    const { file } = this;
+    if (("declare" in node && node.declare) || node.type === "TSNamespaceExportDeclaration") {
+      if (/^TS(Global|Module)/.test(node.type)) file.traits.add("declares globals");
+      return readType(file, node);
+    }
+    switch (node.type) {
+      case "ImportDeclaration":
+      case "EmptyStatement":
+        return;
+      case "ExportAllDeclaration":
+      case "ExportNamedDeclaration":
+      case "ExportDefaultDeclaration":
+        return this.export(node);
+      case "TSExportAssignment":
+        return this.exportValue(WHOLE_EXPORT, node.expression);
+      case "TSImportEqualsDeclaration":
+        if (node.moduleReference.type !== "TSExternalModuleReference") return this.effect(node);
+        return this.bind(
+          node.id.name,
+          `#${this.loadModule(node.moduleReference.expression.value, node.importKind === "type")}`,
+        );
+      case "TSTypeAliasDeclaration":
+      case "TSInterfaceDeclaration":
+      case "TSDeclareFunction":
+        return readType(file, node);
+      case "FunctionDeclaration":
+      case "ClassDeclaration":
+      case "TSEnumDeclaration":
+        return node.id && !this.bindings.has(node.id.name) ? this.define(node.id.name, node, node) : this.effect(node);
+      case "VariableDeclaration":
+        return this.variables(node);
+      case "ExpressionStatement":
+        if (this.commonJs(node.expression) || this.store(node.expression)) return;
+    }
+    this.effect(node);
+  }
+
+  private effect(node: Node): void {
+    this.effects++;
+    for (const name of declaredNames(node)) this.bind(name, "");
+    this.walker.walk(node);
+  }
+
+  private export(node: Extract<Node, { type: `Export${string}Declaration` }>): void {
+    this.hasModuleSyntax = true;
+    if (node.type === "ExportDefaultDeclaration") {
+      const [name] = /Declaration|TSDeclare/.test(node.declaration.type) ? declaredNames(node) : [];
+      if (name === undefined) return this.exportValue("default", node.declaration);
+      this.exports.push(["default", name]);
+      return this.statement(node.declaration);
+    }
+    const typeOnly = node.exportKind === "type";
+    const module = node.source ? this.loadModule(node.source.value, typeOnly) : undefined;
+    if (node.type === "ExportAllDeclaration") {
+      if (node.exported) this.exportReference(keyOf(node.exported) ?? "", typeOnly ? "" : `#${module}`);
+      else if (module !== undefined) this.stars.push(module);
+    } else if (node.declaration) {
+      for (const name of declaredNames(node)) this.exports.push([name, name]);
+      this.statement(node.declaration);
+    } else
+      for (const specifier of node.specifiers) {
+        const [exported = "", local = ""] = [keyOf(specifier.exported), keyOf(specifier.local)];
+        if (typeOnly || specifier.exportKind === "type") {
+          this.file.types.hasher.text(exported).text(local);
+          this.exportReference(exported, "");
+        } else if (module !== undefined) {
+          this.imported.push(`#${module} ${local}`);
+          this.exportReference(exported, `#${module} ${local}`);
+        } else {
+          this.exports.push([exported, local]);
+          if (!this.file.taken.has(local) && !this.bindings.has(local)) this.file.load.hasher.text(local);
+        }
+      }
+  }
+
+  private exportReference(exported: string, reference: Reference): void {
+    const name = `export ${this.exports.length}`;
+    this.bindings.set(name, reference);
+    this.exports.push([exported, name]);
+  }
+
+  private exportValue(exported: string, value: Node): void {
+    const node = unwrapped(value);
+    if (node.type === "Identifier" && this.isReady(node.name) && !GLOBALS.test(node.name)) {
+      this.exports.push([exported, node.name]);
+      return;
+    }
+    const module = this.walker.loadModule(node);
+    if (module) return this.exportReference(exported, module);
+    const label = exported === WHOLE_EXPORT ? "module.exports" : `exports.${exported}`;
+    const name = this.file.unique(exported === "default" ? exported : label);
+    this.exports.push([exported, name]);
+    this.define(name, value, value);
+    // A class or a function refers to itself by its own name.
+    if (node.type === "ClassExpression" && node.id && !this.file.taken.has(node.id.name)) this.bind(node.id.name, name);
+  }
+
+  /** Reads an assignment to `module.exports` or to one of its members, if the node is one. */
+  private commonJs(node: Node): boolean {
+    if (node.type !== "AssignmentExpression" || node.operator !== "=" || this.file.taken.has("exports")) return false;
+    const target = /^(?:module\.)?exports(?:\.([^.]+))?$/.exec(dottedName(node.left));
+    if (!target) return false;
+    const [, name] = target;
+    if (
+      name === undefined &&
+      /^(module\.)?exports$/.test(node.right.type === "AssignmentExpression" ? dottedName(node.right.left) : "")
+    )
+      return this.commonJs(node.right);
+    const value = unwrapped(node.right);
+    // This drops what was exported before, so its place counts.
+    if (name === undefined) this.file.load.hasher.text(dottedName(node.left)).code(this.exports.length);
+    const properties = name === undefined && value.type === "ObjectExpression" ? value.properties : undefined;
+    const named = properties?.flatMap((property): [string, Node][] => {
+      const key = property.type === "Property" && property.kind === "init" && keyOf(property.key, property.computed);
+      return key ? [[key, property.value]] : [];
+    });
+    if (named && named.length === properties?.length) for (const [key, part] of named) this.exportValue(key, part);
+    else this.exportValue(name ?? WHOLE_EXPORT, node.right);
+    return true;
+  }
+
+  /** Reads `own.a = value` or `Object.assign(own, value)`, which matter only to the users of `own`. */
+  private store(node: Node): boolean {
+    let parts: Node[] = [];
+    if (node.type === "AssignmentExpression" && node.operator === "=" && node.left.type === "MemberExpression")
+      parts = [node.left, node.right];
+    else if (node.type === "CallExpression" && dottedName(node.callee) === "Object.assign") parts = node.arguments;
+    const [target, ...values] = parts;
+    const [root = "", ...members] = target ? dottedName(target).split(".") : [];
+    const owner = this.owned.get(root);
+    if (!owner || !values.every((value) => this.isInert(value))) return false;
+    const draft = this.file.declareIn(owner, members.join(".") || "assign", "value", node);
+    draft.head.code(this.effects);
+    if (members.filter((member) => member !== "prototype").length > 1) {
+      // The value goes into an object that may have other names too, or may not exist.
+      this.file.load.hasher.text(draft.unit.name);
+      draft.unit.stored = members.at(-1);
+    }
+    const method = node.type === "AssignmentExpression" ? this.walker.functionIn(node.right) : undefined;
+    this.walker.self = `@${root}`;
+    if (method) this.asFunction(draft, method);
+    else this.walker.within(draft, () => this.walker.all(values));
+    this.walker.self = "exports";
+    return true;
+  }
+
+  private variables(node: VariableDeclaration): void {
+    for (const declarator of node.declarations) {
+      const { id, init } = declarator;
+      const bindings = plainBindings(id);
+      const fresh = bindings?.every(([name]) => !this.bindings.has(name)) && !node.kind.includes("using");
+      const source = init && dottedName(init);
+      if (fresh && bindings && init && moduleRead(init)) {
+        const module = this.walker.loadModule(init);
+        this.file.load.hasher.code(this.effects);
+        for (const [name, members] of bindings) {
+          this.bind(name, `${module}${members}`);
+          if (members) this.imported.push(`${module}${members}`);
+        }
+      } else if (fresh && id.type === "Identifier") {
+        readType(this.file, id.typeAnnotation);
+        if (init && node.kind === "const") this.file.noteConstant(id.name, init);
+        this.define(id.name, init, declarator, node.kind);
+      } else if (fresh && bindings && source && this.isReady(source)) {
+        for (const [name, members] of bindings) {
+          const draft = this.file.declare(name, "value", declarator);
+          draft.head.text(source).text(members).code(this.effects);
+          this.bind(name, name);
+          this.walker.within(draft, () => this.walker.use(source, members));
+          this.walker.use(source, members, "read");
+        }
+      } else this.effect({ ...node, declarations: [declarator] });
+    }
+  }
+
+  private isReady(name: string): boolean {
+    return this.bindings.has(name) || this.hoisted.has(name) || (GLOBALS.test(name) && !this.file.taken.has(name));
+  }
+
+  /** Whether a value can be made without running code. If so, what it reads is noted. */
+  private isInert(value: Node | null): boolean {
+    const reads: string[] = [];
+    if (!isInert(value, reads)) return false;
+    const chains = reads.map((read) => read.split("."));
+    if (!chains.every(([name = ""]) => this.isReady(name))) return false;
+    for (const [name = "", ...members] of chains)
+      this.walker.use(name, members.map((member) => ` ${member}`).join(""), "read");
+    return true;
+  }
+
+  private asFunction(draft: Draft, node: Parameters<Walker["function"]>[0]): void {
+    draft.unit.kind = "function";
+    this.walker.functionUnit(draft, node);
+  }
+
+  private define(name: string, value: Node | null, span: Span, keyword = ""): void {
+    const { walker, file } = this;
+    const node = value && unwrapped(value);
+    const draft = file.declare(name, "value", span);
+    if (node?.type !== "FunctionDeclaration") draft.head.text(keyword).code(this.effects);
+    if (!this.isInert(value)) {
+      this.effects++;
+      file.load.hasher.text(name);
+      file.load.add("references", `${name} this`);
+    }
+    this.bind(name, name);
+    const isClass = node?.type === "ClassDeclaration" || node?.type === "ClassExpression";
+    const isObject = node?.type === "ObjectExpression";
+    if (node && (isClass || isObject || isFunction(node))) this.owned.set(name, draft);
+    const method = walker.functionIn(value);
+    if (method) return this.asFunction(draft, method);
+    if (value && value !== node && (isClass || isObject) && "typeAnnotation" in value)
+      readType(file, value.typeAnnotation);
+    if (isClass) this.classes.push(name);
+    if (isObject) this.objects.push(name);
+    walker.within(draft, () => {
+      if (isClass) readClass(walker, node, true);
+      else if (isObject) readObject(walker, node);
+      else walker.walk(value);
+    });
+  }
+}

@@ -1,0 +1,416 @@
+// biome-ignore-all lint/correctness/noVoidTypeReturn: a case reads its node and is done.
+import type { CallExpression, NewExpression, Node, VariableDeclaration } from "oxc-parser";
+import { ANY_MEMBER } from "../facts.ts";
+import { readClass } from "./classes.ts";
+import type { Draft, FileDraft, Use } from "./draft.ts";
+import { noteArguments, noteBuiltString, noteComputedImport, noteString } from "./strings.ts";
+import * as syntax from "./syntax.ts";
+import { childAt, readType, shapes } from "./types.ts";
+
+const COMPARISONS = new Set(["===", "!==", "==", "!="]);
+/** Calls whose first argument is a title or an expected value, and so names no member or file. */
+const ONLY_SHOWS = new Set(["describe", "it", "test", "toBe", "toEqual", "toStrictEqual", "toContain", "toMatch"]);
+const MOCKS = new Set(["mock", "doMock", "unstable_mockModule", "createMockFromModule", "requireMock", "importMock"]);
+const TYPE_MACROS = new Set(["defineProps", "defineEmits", "defineModel"]);
+
+/** Reads code into the current unit: hashes it, and notes what it refers to and mentions. */
+export class Walker {
+  draft: Draft;
+  /** The top-level name that `this` stands for. */
+  self = "exports";
+  /** In a decorated class, the compiler may turn the types of parameters into code. */
+  emitsTypes: Draft | undefined;
+  /** Strings name nothing by themselves here. */
+  private quiet = false;
+
+  constructor(readonly file: FileDraft) {
+    this.draft = file.load;
+  }
+
+  within(draft: Draft, read: () => void): void {
+    const outer = this.draft;
+    this.draft = draft;
+    read();
+    this.draft = outer;
+  }
+
+  use(name: string, members = "", role?: Use["role"], callee?: string): void {
+    this.file.uses.push({ name, members, draft: this.draft, role, callee });
+  }
+
+  all(nodes: readonly (Node | null)[]): void {
+    for (const node of nodes) this.walk(node);
+    this.draft.hasher.code(1);
+  }
+
+  walk(node: Node | null | undefined): void {
+    if (!node) return void this.draft.hasher.code(0);
+    switch (node.type) {
+      case "Identifier":
+      case "MemberExpression":
+      case "JSXMemberExpression":
+      case "ThisExpression":
+        return this.chain(node, "");
+      case "Literal":
+        if (typeof node.value !== "string") return void this.draft.hasher.code(2).text(node.raw ?? "");
+        this.draft.hasher.code(3).text(node.value);
+        return this.quiet ? undefined : noteString(this.draft, node.value);
+      case "CallExpression":
+      case "NewExpression":
+        return this.call(node);
+      case "ArrowFunctionExpression":
+      case "FunctionExpression":
+        return node.id ? this.named(node.id.name, node) : this.function(node);
+      case "FunctionDeclaration":
+        if (node.id) this.file.bind(node.id.name);
+        return this.named(node.id?.name ?? "default", node);
+      case "ClassDeclaration":
+      case "ClassExpression":
+        if (node.type === "ClassDeclaration" && node.id) this.file.bind(node.id.name);
+        return readClass(this, node, false);
+      case "VariableDeclaration":
+        return this.variables(node);
+      case "TSAsExpression":
+      case "TSSatisfiesExpression":
+      case "TSTypeAssertion":
+        readType(this.file, node.typeAnnotation);
+        return this.walk(node.expression);
+      case "TSNonNullExpression":
+        return this.walk(node.expression);
+      case "TSTypeAliasDeclaration":
+      case "TSInterfaceDeclaration":
+      case "TSDeclareFunction":
+      case "TSTypeAnnotation":
+      case "TSTypeParameterInstantiation":
+        return readType(this.file, node);
+      case "EmptyStatement":
+      case "JSXClosingElement":
+        return;
+      case "JSXText": {
+        const text = node.value.replace(/^[ \t]*\n[ \t\n]*|(?<![ \t\n])[ \t]*\n[ \t\n]*$/g, "");
+        return void (text && this.draft.hasher.text(text.replace(/(?<![ \t])[ \t]*\n[ \t\n]*/g, " ")));
+      }
+      case "JSXExpressionContainer":
+        return node.expression.type === "JSXEmptyExpression" ? undefined : this.walk(node.expression);
+      default:
+        this.compound(node);
+    }
+  }
+
+  private compound(node: Node): void {
+    const { draft, file } = this;
+    const shape = shapes.get(node.type);
+    const hasher = draft.hasher.code(shape?.code ?? 0);
+    let scoped = false;
+    switch (node.type) {
+      case "ExpressionStatement":
+        return this.walk(node.expression);
+      case "Property": {
+        const name = this.key(node.key, node.computed);
+        hasher.text(node.kind);
+        return this.named(name, node.value);
+      }
+      case "ObjectPattern":
+      case "ArrayPattern":
+        return this.pattern(node);
+      case "AssignmentExpression":
+        hasher.text(node.operator);
+        if (node.left.type === "MemberExpression") this.chain(node.left, "", true);
+        else this.walk(node.left);
+        if (node.left.type !== "MemberExpression") return this.named(syntax.keyOf(node.left), node.right);
+        return this.named(syntax.keyOf(node.left.property, node.left.computed), node.right);
+      case "BinaryExpression":
+        hasher.text(node.operator);
+        if (node.operator === "+") return this.built(node, [node.left, node.right]);
+        if (!COMPARISONS.has(node.operator)) break;
+        this.shown(node.left);
+        return this.shown(node.right);
+      case "TemplateLiteral":
+        for (const quasi of node.quasis) hasher.text(quasi.value.raw);
+        return this.built(node, node.expressions);
+      case "SwitchCase":
+        this.shown(node.test);
+        return this.all(node.consequent);
+      case "ImportExpression":
+        this.import(node.source);
+        return this.walk(node.options);
+      case "AwaitExpression":
+        if (this.readModule(node, "")) return;
+        break;
+      case "UpdateExpression":
+        hasher.text(node.operator).code(node.prefix ? 1 : 0);
+        break;
+      case "LogicalExpression":
+      case "UnaryExpression":
+        hasher.text(node.operator);
+        break;
+      case "YieldExpression":
+        hasher.code(node.delegate ? 1 : 0);
+        break;
+      case "PrivateIdentifier":
+      case "JSXIdentifier":
+        return void hasher.text(node.name);
+      case "MetaProperty":
+        return void hasher.text(node.meta.name);
+      case "JSXOpeningElement":
+        draft.act("jsx");
+        if (node.name.type === "JSXIdentifier" && !/^[a-z]/.test(node.name.name)) this.use(node.name.name);
+        break;
+      case "JSXOpeningFragment":
+        return draft.act("jsx");
+      case "CatchClause":
+        file.enterScope();
+        this.pattern(node.param, false);
+        this.walk(node.body);
+        return file.leaveScope();
+      case "SwitchStatement":
+        this.walk(node.discriminant);
+        file.enterScope();
+        this.all(node.cases);
+        return file.leaveScope();
+      case "ForOfStatement":
+      case "ForInStatement":
+      case "ForStatement":
+      case "BlockStatement":
+      case "StaticBlock":
+      case "TSModuleBlock":
+        hasher.code(node.type === "ForOfStatement" && node.await ? 1 : 0);
+        scoped = true;
+        file.enterScope();
+    }
+    for (const key of shape?.keys ?? []) {
+      const child = childAt(node, key);
+      if (Array.isArray(child)) this.all(child);
+      else if (child || !key.startsWith("type")) this.walk(child);
+    }
+    if (scoped) file.leaveScope();
+  }
+
+  /** An expression that is only compared or printed. */
+  private shown(node: Node | null): void {
+    const outer = this.quiet;
+    this.quiet ||= node?.type === "Literal" || node?.type === "TemplateLiteral";
+    this.walk(node);
+    this.quiet = outer;
+  }
+
+  /** A string that is built from parts. Of a long sum, only the whole is noted. */
+  private built(node: Node, parts: readonly Node[]): void {
+    const outer = this.quiet;
+    if (!outer) noteBuiltString(this.draft, node);
+    for (const part of parts) {
+      this.quiet = part.type === "Literal" || (part.type === "BinaryExpression" && part.operator === "+");
+      this.walk(part);
+    }
+    this.quiet = outer;
+  }
+
+  key(key: Node, computed: boolean): string | undefined {
+    const name = syntax.keyOf(key, computed);
+    if (name === undefined) this.walk(key);
+    else this.draft.hasher.code(4).text(name);
+    return name;
+  }
+
+  /** An expression of which `members` are read. */
+  private chain(node: Node, members: string, assigned = false): void {
+    const { hasher } = this.draft;
+    switch (node.type) {
+      case "Identifier":
+      case "JSXIdentifier":
+        hasher.code(5).text(node.name);
+        return this.use(node.name, members);
+      case "ThisExpression":
+        hasher.code(6);
+        return this.use(this.self, members || (this.self === "exports" ? "" : " this"));
+      case "MemberExpression":
+      case "JSXMemberExpression": {
+        const name = this.key(node.property, node.type === "MemberExpression" && node.computed);
+        hasher.code(node.type === "MemberExpression" && node.optional ? 7 : 8);
+        if (name !== undefined) this.draft.add("mentions", name);
+        if (name === "vitest" && node.object.type === "MetaProperty") this.file.traits.add("has inline tests");
+        return this.chain(node.object, ` ${name ?? (assigned ? "set" : ANY_MEMBER)}${members}`);
+      }
+      case "TSAsExpression":
+      case "TSNonNullExpression":
+        if (node.type === "TSAsExpression") readType(this.file, node.typeAnnotation);
+        return this.chain(node.expression, members);
+      default:
+        if (!this.readModule(node, members)) this.walk(node);
+    }
+  }
+
+  /** Reads `require("m")` or `await import("m")`, if the node is one. */
+  private readModule(node: Node, members: string): boolean {
+    const reference = this.loadModule(node);
+    if (reference) this.draft.add("references", reference + members);
+    return reference !== undefined;
+  }
+
+  loadModule(node: Node): string | undefined {
+    const read = syntax.moduleRead(node);
+    if (!read) return undefined;
+    const [specifier, members] = read;
+    const module = this.file.module(specifier);
+    this.draft.hasher.text(node.type).text(specifier).text(members);
+    this.draft.load(module);
+    for (const name of members.split(" ").slice(1)) this.draft.add("mentions", name);
+    return `#${module}${members}`;
+  }
+
+  private import(source: Node): void {
+    const specifier = syntax.stringOf(source);
+    if (specifier) {
+      this.draft.load(this.file.module(specifier));
+      this.draft.add("references", `#${this.file.module(specifier)}`);
+    } else noteComputedImport(this.file, this.draft, source);
+    this.shown(source);
+  }
+
+  private call(node: CallExpression | NewExpression): void {
+    const { draft, file } = this;
+    const name = syntax.calledName(node);
+    const callee = syntax.unwrapped(node.callee);
+    const [first, second] = node.arguments;
+    if (node.type === "NewExpression") {
+      draft.hasher.code(9);
+      if (callee.type === "Identifier") this.use(callee.name, "", "constructed");
+    } else {
+      draft.hasher.code(node.optional ? 10 : 11);
+      if (first && MOCKS.has(name) && /^(vi|jest)\./.test(syntax.dottedName(callee)))
+        if (this.mock(name, first, second)) return this.all(node.arguments.slice(1));
+      if (first && syntax.isLoader(node)) return this.import(first);
+    }
+    if (callee.type === "MemberExpression" && syntax.keyOf(callee.property, callee.computed) === undefined)
+      draft.act("computed call");
+    else if (callee.type === "Identifier" && (name === "eval" || name === "Function")) draft.act("eval");
+    else if (name === "expectTypeOf" || name === "assertType" || name === "expectType")
+      file.traits.add("asserts types");
+    else if (node.typeArguments && TYPE_MACROS.has(name)) draft.act("uses types");
+    readType(file, node.typeArguments);
+    const outer = this.quiet;
+    const joined = !outer && noteArguments(draft, node, name);
+    this.quiet = false;
+    this.walk(node.callee);
+    for (const argument of node.arguments) {
+      this.quiet = (joined || outer) && argument.type !== "ConditionalExpression" && syntax.builtText(argument) !== "*";
+      this.handOver(callee, argument);
+      if (argument === first && ONLY_SHOWS.has(name)) this.shown(argument);
+      else this.walk(argument);
+    }
+    draft.hasher.code(1);
+    this.quiet = outer;
+  }
+
+  /** Notes an instance that is an argument, or a part of one. */
+  private handOver(callee: Node, argument: Node | null): void {
+    if (argument?.type === "NewExpression" && argument.callee.type === "Identifier")
+      this.use(argument.callee.name, "", "constructed", syntax.dottedName(callee).split(".")[0]);
+    else if (argument?.type === "ArrayExpression") for (const item of argument.elements) this.handOver(callee, item);
+    else if (argument?.type === "ObjectExpression")
+      for (const item of argument.properties) if (item.type === "Property") this.handOver(callee, item.value);
+  }
+
+  private mock(name: string, target: Node, factory: Node | undefined): boolean {
+    const specifier = syntax.stringOf(target.type === "ImportExpression" ? target.source : target);
+    if (!specifier) return false;
+    const { draft } = this;
+    const module = this.file.module(specifier);
+    draft.hasher.text(name).text(specifier);
+    draft.load(module);
+    draft.unit.mocks = [...(draft.unit.mocks ?? []), module];
+    // A factory's parameter gives it the real module.
+    if (factory && syntax.isFunction(factory) && factory.params.length > 0) draft.add("references", `#${module}`);
+    return true;
+  }
+
+  private variables(node: VariableDeclaration): void {
+    if (node.declare) return readType(this.file, node);
+    const isVar = node.kind === "var";
+    this.draft.hasher.text(node.kind);
+    for (const { id, init } of node.declarations) {
+      this.pattern(id, isVar);
+      if (init && node.kind === "const" && id.type === "Identifier") this.file.noteConstant(id.name, init);
+      const bindings = init && syntax.moduleRead(init) && syntax.plainBindings(id);
+      const module = init && bindings && this.loadModule(init);
+      if (!bindings || !module) this.named(syntax.keyOf(id), init);
+      else
+        for (const [name, members] of bindings)
+          if (!this.file.bind(name, isVar, module + members)) this.draft.add("references", module + members);
+    }
+  }
+
+  /** A pattern that declares names, or with `isVar` left out, one that is assigned to. */
+  pattern(node: Node | null, isVar?: boolean): void {
+    if (!node) return void this.draft.hasher.code(0);
+    const hasher = this.draft.hasher.code(shapes.get(node.type)?.code ?? 0);
+    if ("typeAnnotation" in node) readType(this.file, node.typeAnnotation, this.emitsTypes);
+    if ("decorators" in node && node.decorators?.length) this.all(node.decorators);
+    switch (node.type) {
+      case "Identifier":
+        hasher.text(node.name);
+        if (childAt(node, "optional")) this.file.types.hasher.text(node.name);
+        return isVar === undefined ? this.use(node.name) : void this.file.bind(node.name, isVar);
+      case "ObjectPattern":
+      case "ArrayPattern":
+        for (const part of node.type === "ObjectPattern" ? node.properties : node.elements) this.pattern(part, isVar);
+        return void hasher.code(1);
+      case "Property":
+        this.draft.add("mentions", this.key(node.key, node.computed) ?? "");
+        return this.pattern(node.value, isVar);
+      case "AssignmentPattern":
+        this.pattern(node.left, isVar);
+        return this.walk(node.right);
+      case "RestElement":
+        return this.pattern(node.argument, isVar);
+      case "TSParameterProperty":
+        return this.pattern(node.parameter, isVar);
+      default:
+        this.walk(node);
+    }
+  }
+
+  /** The function in a value, if that is all there is to it. The types around it are read. */
+  functionIn(value: Node | null): syntax.FunctionNode | undefined {
+    const node = value && syntax.unwrapped(value);
+    if (!node || !syntax.isFunction(node)) return undefined;
+    if (value !== node && "typeAnnotation" in value) readType(this.file, value.typeAnnotation);
+    return node;
+  }
+
+  /** A value that has a name. If it is a function, it is a unit of its own. */
+  named(name: string | undefined, value: Node | null): void {
+    const node = name === undefined ? undefined : this.functionIn(value);
+    if (name === undefined || !node) return this.walk(value);
+    this.draft.hasher.code(12).text(name);
+    this.functionUnit(this.file.declareIn(this.draft, name, "function", node), node);
+  }
+
+  functionUnit(draft: Draft, node: syntax.FunctionNode): void {
+    const outer = this.draft;
+    this.draft = draft;
+    this.function(node, draft);
+    this.draft = outer;
+  }
+
+  function(node: syntax.FunctionNode, own?: Draft): void {
+    const { file, quiet, emitsTypes } = this;
+    const hasher = this.draft.hasher.code(node.type === "ArrowFunctionExpression" ? 13 : 14);
+    hasher.code((node.async ? 1 : 0) + (node.generator ? 2 : 0)).text(node.id?.name ?? "");
+    this.quiet = false;
+    file.enterScope();
+    if (node.id && node.type === "FunctionExpression") file.bind(node.id.name);
+    readType(file, node.typeParameters);
+    readType(file, node.returnType, emitsTypes);
+    for (const parameter of node.params) if (syntax.keyOf(parameter) !== "this") this.pattern(parameter, false);
+    this.emitsTypes = undefined;
+    own?.startBody();
+    file.enterScope(true);
+    if (node.body?.type === "BlockStatement") this.all(node.body.body);
+    else this.walk(node.body);
+    file.leaveScope();
+    file.leaveScope();
+    this.quiet = quiet;
+    this.emitsTypes = emitsTypes;
+  }
+}

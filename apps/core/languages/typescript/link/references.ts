@@ -1,0 +1,100 @@
+import { append } from "../../../collections.ts";
+import type { Project } from "../../language.ts";
+import { declarationNode, type Node } from "../../nodes.ts";
+import { ANY_MEMBER, type Outline, type Reference, SELF, WHOLE_EXPORT } from "../facts.ts";
+import { exportsNode, membersNode, mention, READS_FILES, RUNS_NAMED_CODE } from "./graph-nodes.ts";
+import type { Loaded } from "./modules.ts";
+
+/** Where a reference ends, behind any re-exports. `members` are what is read from there on. */
+export type Target =
+  | { kind: "class" | "object" | "value"; path: string; name: string; members: string[] }
+  /** All of a module. */
+  | { kind: "exports"; path: string }
+  /** A type, or a value that load-time code makes. */
+  | { kind: "loaded"; path: string; name: string; members: string[] }
+  /** In a package, or in a file that is not code. */
+  | { kind: "outside"; name: string; members: string[] };
+
+const RUNS_CODE =
+  /^(child_process|worker_threads|cluster|execa|cross-spawn|nano-spawn|tinyexec|zx|shelljs|node-pty|piscina|tinypool|workerpool|jest-worker|proxyquire|rewire|esmock|import-fresh|jiti)$/;
+const READS_TEXT = /^(fs|fs-extra|graceful-fs|rewire)$/;
+
+/** Whether code that reads these members of a class or an object may call any of its functions. */
+function mayUseAll(kind: Target["kind"], [first, second = ANY_MEMBER]: string[]): boolean {
+  if (kind === "object") return first === undefined || first === ANY_MEMBER;
+  return kind === "class" && (first === ANY_MEMBER || (first === "prototype" && second === ANY_MEMBER));
+}
+
+/** The nodes that a use of the target reaches. */
+export function nodesOf(target: Target): Node[] {
+  if (target.kind === "exports") return [exportsNode(target.path)];
+  if (target.kind === "outside")
+    return [...(RUNS_CODE.test(target.name) ? [RUNS_NAMED_CODE] : []), ...(READS_TEXT.test(target.name) ? [READS_FILES] : [])];
+  const { kind, path, name, members } = target;
+  const reached = kind === "loaded" ? [] : [declarationNode(path, name)];
+  if (mayUseAll(kind, members)) reached.push(membersNode(path, name));
+  // An import may have read the member, so that the code does not spell it.
+  if (members[0] && members[0] !== ANY_MEMBER && members[0] !== "this") reached.push(mention(members[0]));
+  return reached;
+}
+
+export function createReferences(project: Project<Outline>, load: (path: string, specifier: string) => Loaded) {
+  const moduleOf = project.memo("module", (path) => {
+    const outline = project.outline(path)?.module;
+    if (!outline) return undefined;
+    const exports = new Map<string, Reference[]>();
+    for (const [name, reference] of outline.exports) append(exports, name, reference);
+    return { ...outline, exports };
+  });
+
+  // `seen` is set inside one look-up, where it ends cycles of re-exports. Whole look-ups are cached.
+
+  function inModule(path: string, index: number, members: string[], seen?: Set<string>): Target[] {
+    const lookUp = (file: string) => (seen ? exported(file, members, seen) : cached([file, ...members].join("\0")));
+    const specifier = moduleOf(path)?.modules[index] ?? SELF;
+    if (specifier === SELF) return lookUp(path);
+    const { files, outside } = load(path, specifier);
+    const targets = files.flatMap(lookUp);
+    if (outside) targets.push({ kind: "outside", name: outside, members: [specifier, ...members] });
+    return targets;
+  }
+
+  function follow(path: string, [name = "", ...members]: string[], seen?: Set<string>): Target[] {
+    if (name.startsWith("#")) return inModule(path, Number(name.slice(1)), members, seen);
+    const module = moduleOf(path);
+    const kind = module?.classes.includes(name) ? "class" : module?.objects.includes(name) ? "object" : "value";
+    return [{ kind, path, name, members }];
+  }
+
+  function exported(path: string, members: string[], seen: Set<string>): Target[] {
+    const module = moduleOf(path);
+    if (!module) return [{ kind: "outside", name: "", members: [path, ...members] }];
+    const [name = ANY_MEMBER, ...rest] = members;
+    if (name === ANY_MEMBER) return [{ kind: "exports", path }];
+    const key = `${path} ${name}`;
+    if (seen.has(key)) return [];
+    seen.add(key);
+    const behind = (exportName: string, more: string[]): Target[] =>
+      (module.exports.get(exportName) ?? []).flatMap((reference) =>
+        reference ? follow(path, [...reference.split(" "), ...more], seen) : [{ kind: "loaded", path, name, members: rest }],
+      );
+    const targets = behind(name, rest);
+    if (name === "default") {
+      // To Node, the default export of CommonJS is all of `module.exports`.
+      if (module.open) targets.push(...exported(path, rest, seen));
+    } else {
+      targets.push(...behind(WHOLE_EXPORT, members));
+      if (targets.length === 0) for (const star of module.stars) targets.push(...inModule(path, star, members, seen));
+      if (targets.length === 0 && module.open) targets.push({ kind: "exports", path });
+    }
+    return targets;
+  }
+
+  const cached = project.memo("export", (key) => {
+    const [path = "", ...members] = key.split("\0");
+    return exported(path, members, new Set());
+  });
+
+  /** Empty if an import names what no module exports. */
+  return (path: string, reference: Reference): Target[] => follow(path, reference.split(" "));
+}

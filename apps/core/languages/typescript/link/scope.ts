@@ -1,0 +1,48 @@
+import { folderOf } from "../../../paths.ts";
+import type { Project } from "../../language.ts";
+import { fileNode, type Node } from "../../nodes.ts";
+import type { Outline } from "../facts.ts";
+import { createSuites } from "../suites/suites.ts";
+import { createFiles } from "./files.ts";
+import { exportsNode, loadNode } from "./graph-nodes.ts";
+import { createModules, type Loaded } from "./modules.ts";
+import { createPackages } from "./packages.ts";
+import { createReferences } from "./references.ts";
+import { createTsconfigs } from "./tsconfig.ts";
+
+export type Scope = ReturnType<typeof createScope>;
+
+/** All that linking a file may ask about the project. */
+export function createScope(project: Project<Outline>) {
+  const packages = createPackages(project);
+  const tsconfigs = createTsconfigs(project, packages);
+  const files = createFiles(project, packages, tsconfigs);
+  const modules = createModules(project, packages, tsconfigs, files);
+  const suites = createSuites(project, packages, modules);
+  const cached = project.memo("load", (key) => {
+    const [folder = "", specifier = ""] = key.split("\0");
+    return modules.resolve(folder, specifier, suites.aliasesFor(folder));
+  });
+  const loadIn = (folder: string, specifier: string): Loaded => cached(`${folder}\0${specifier}`);
+  const load = (path: string, specifier: string): Loaded => loadIn(folderOf(path), specifier);
+  const isCode = (path: string) => project.outline(path)?.module !== undefined;
+  /** What loading a file and using any of it reaches. */
+  const wholeNodes = (path: string): Node[] => (isCode(path) ? [loadNode(path), exportsNode(path)] : [fileNode(path)]);
+  return {
+    project,
+    packages,
+    tsconfigs,
+    files,
+    modules,
+    suites,
+    load,
+    loadIn,
+    isCode,
+    wholeNodes,
+    targetsOf: createReferences(project, load),
+    /** What loading a module reaches. */
+    loadNodes: ({ files, nodes }: Loaded): Node[] => [...files.map((path) => (isCode(path) ? loadNode(path) : fileNode(path))), ...nodes],
+    /** What loading a module and using any of it reaches. */
+    useNodes: ({ files, nodes }: Loaded): Node[] => [...files.flatMap(wholeNodes), ...nodes],
+  };
+}
