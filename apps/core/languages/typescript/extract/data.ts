@@ -35,8 +35,8 @@ function manifestFacts(manifest: Value): Facts<Outline, Body> {
   const entries = Object.entries(isFields(manifest) ? manifest : {}).filter(([key]) => !DESCRIPTIVE.has(key));
   const settings = entries.filter(([key]) => !DEPENDENCY_FIELDS.includes(key)).sort(([a], [b]) => (a < b ? -1 : 1));
   const scripts = entriesAt(manifest, "scripts").map(([name, script]) => [name, commandsIn(String(script))]);
-return {
-outline: { value: { ...Object.fromEntries(entries), scripts: Object.fromEntries(scripts) } },
+  return {
+    outline: { value: { ...Object.fromEntries(entries), scripts: Object.fromEntries(scripts) } },
     body: { hash: hashText(JSON.stringify(settings)) },
     provides: textsAt(manifest, "name"),
   };

@@ -18,7 +18,10 @@ const KNOWN_BASES: [RegExp, string[]][] = [
   [/^\.(\w*Error|DOMException)$/, ["stack", "cause", "code"]],
   [/^\.(Weak)?(Map|Set)$/, ["set", "add", "has", "keys", "entries", "values", "size"]],
   [/^\.(Object|Array|Promise|Date|(Custom)?Event|EventTarget)$/, ["toISOString", "resolve"]],
-  [/^(node:)?events( default)?( EventEmitter)?$/, ["emit", "on", "addListener", "removeListener", "removeAllListeners"]],
+  [
+    /^(node:)?events( default)?( EventEmitter)?$/,
+    ["emit", "on", "addListener", "removeListener", "removeAllListeners"],
+  ],
 ];
 
 /** Tells targets apart, so that code changes when one of its names comes to stand for something else. */
@@ -62,7 +65,8 @@ class CodeLinker {
   private linkBase(unit: Unit, base: Reference): Node[] {
     const { file } = this;
     const [own, members] = [declarationNode(file.path, unit.name), nodes.membersNode(file.path, unit.name)];
-    const calledBy = (name: string) => KNOWN_BASES.find(([known]) => known.test(name))?.[1].map(nodes.mention) ?? [members];
+    const calledBy = (name: string) =>
+      KNOWN_BASES.find(([known]) => known.test(name))?.[1].map(nodes.mention) ?? [members];
     if (base.startsWith(".")) return calledBy(base);
     if (base.startsWith("implements ")) {
       const declared = base.slice("implements ".length);
@@ -133,7 +137,8 @@ class CodeLinker {
       const loaded = this.loaded(module);
       add(unit.kind === "type" ? loaded.files.map(nodes.typesNode) : scope.loadNodes(loaded));
     }
-    for (const module of unit.mocks ?? []) add(this.loaded(module).files.flatMap(scope.modules.mocksOf).flatMap(scope.wholeNodes));
+    for (const module of unit.mocks ?? [])
+      add(this.loaded(module).files.flatMap(scope.modules.mocksOf).flatMap(scope.wholeNodes));
     for (const base of unit.bases ?? []) add(this.linkBase(unit, base));
     for (const [callee, instance] of unit.handsOver ?? [])
       if (this.resolve(callee).targets.some((target) => target.kind === "outside" && !ASSERTS.test(target.name)))

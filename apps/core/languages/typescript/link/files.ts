@@ -75,7 +75,10 @@ export function createFiles(project: Project<Outline>, packages: Packages, tscon
   /** The files behind `.` or `./sub` of a package in the repository. */
   function entry({ folder, manifest }: Package, subpath: string): string[] {
     const mapped = mappedTargets(at(manifest, "exports")[0], subpath);
-    const main = subpath === "." ? ["source", "main", "module", "browser", "svelte"].flatMap((field) => textsAt(manifest, field)) : [];
+    const main =
+      subpath === "."
+        ? ["source", "main", "module", "browser", "svelte"].flatMap((field) => textsAt(manifest, field))
+        : [];
     const found = [...mapped, ...main].flatMap((target) => file(joinPath(folder, target)));
     if (found.some((path) => !/\.d\.[cm]?ts$/.test(path))) return found;
     return [...found, ...[subpath, `src/${subpath}`].flatMap((guess) => file(joinPath(folder, guess)))];

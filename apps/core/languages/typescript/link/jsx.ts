@@ -18,7 +18,8 @@ export function jsxRuntime(scope: Scope, path: string, code: Code): Node[] {
   const option = (name: string) => textsAt(scope.tsconfigs.option(folder, name));
 
   const own = pragma("jsxImportSource");
-  const sources = own.length > 0 ? own : [...option("jsxImportSource"), "react", ...suites.flatMap((suite) => suite.jsxSources)];
+  const sources =
+    own.length > 0 ? own : [...option("jsxImportSource"), "react", ...suites.flatMap((suite) => suite.jsxSources)];
   const runtimes = [...new Set(sources)].flatMap((source) => RUNTIMES.map((runtime) => `${source}/${runtime}`));
   // A bundler tries a relative import source from the file, and then from the project's root.
   const bases = [...new Set([folder, ...suites.map((suite) => suite.root)])];
@@ -28,7 +29,11 @@ export function jsxRuntime(scope: Scope, path: string, code: Code): Node[] {
       : scope.useNodes(scope.load(path, runtime)),
   );
 
-  const configured = [...option("jsxFactory"), ...option("jsxFragmentFactory"), ...suites.flatMap((suite) => suite.jsxFactories)];
+  const configured = [
+    ...option("jsxFactory"),
+    ...option("jsxFragmentFactory"),
+    ...suites.flatMap((suite) => suite.jsxFactories),
+  ];
   const bindings = new Map(code.bindings);
   for (const factory of [...pragma("jsx"), ...pragma("jsxFrag"), ...configured, ...USUAL_FACTORIES]) {
     const [name = "", ...members] = factory.split(".");

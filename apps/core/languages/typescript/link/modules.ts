@@ -119,7 +119,8 @@ export function createModules(project: Project<Outline>, packages: Packages, tsc
   }
 
   /** The hand-written mocks of a file. */
-  const mocksOf = (path: string): string[] => files.at(joinPath(folderOf(path), `__mocks__/${nameOf(path).replace(/\.\w+$/, "")}`));
+  const mocksOf = (path: string): string[] =>
+    files.at(joinPath(folderOf(path), `__mocks__/${nameOf(path).replace(/\.\w+$/, "")}`));
 
   return { resolve, mocksOf };
 }

@@ -66,7 +66,8 @@ function globbed(scope: Scope, from: string, pattern: string): Node[] | undefine
     const { outside, nodes } = scope.load(from, `${start}_`);
     return outside && !start.startsWith("file:") ? nodes : undefined;
   }
-  const name = start.slice(start.lastIndexOf("/") + 1) + pattern.slice(pattern.lastIndexOf("*")).replace(/\.[cm]?[jt]sx?$/, "");
+  const name =
+    start.slice(start.lastIndexOf("/") + 1) + pattern.slice(pattern.lastIndexOf("*")).replace(/\.[cm]?[jt]sx?$/, "");
   return folders.flatMap((folder) => {
     const wanted = joinPath(folder, name);
     const fits = (path: string) => wildcardIn(wanted, path) !== undefined;

@@ -29,7 +29,10 @@ function mayUseAll(kind: Target["kind"], [first, second = ANY_MEMBER]: string[])
 export function nodesOf(target: Target): Node[] {
   if (target.kind === "exports") return [exportsNode(target.path)];
   if (target.kind === "outside")
-    return [...(RUNS_CODE.test(target.name) ? [RUNS_NAMED_CODE] : []), ...(READS_TEXT.test(target.name) ? [READS_FILES] : [])];
+    return [
+      ...(RUNS_CODE.test(target.name) ? [RUNS_NAMED_CODE] : []),
+      ...(READS_TEXT.test(target.name) ? [READS_FILES] : []),
+    ];
   const { kind, path, name, members } = target;
   const reached = kind === "loaded" ? [] : [declarationNode(path, name)];
   if (mayUseAll(kind, members)) reached.push(membersNode(path, name));
@@ -76,7 +79,9 @@ export function createReferences(project: Project<Outline>, load: (path: string,
     seen.add(key);
     const behind = (exportName: string, more: string[]): Target[] =>
       (module.exports.get(exportName) ?? []).flatMap((reference) =>
-        reference ? follow(path, [...reference.split(" "), ...more], seen) : [{ kind: "loaded", path, name, members: rest }],
+        reference
+          ? follow(path, [...reference.split(" "), ...more], seen)
+          : [{ kind: "loaded", path, name, members: rest }],
       );
     const targets = behind(name, rest);
     if (name === "default") {

@@ -41,7 +41,10 @@ export function createScope(project: Project<Outline>) {
     wholeNodes,
     targetsOf: createReferences(project, load),
     /** What loading a module reaches. */
-    loadNodes: ({ files, nodes }: Loaded): Node[] => [...files.map((path) => (isCode(path) ? loadNode(path) : fileNode(path))), ...nodes],
+    loadNodes: ({ files, nodes }: Loaded): Node[] => [
+      ...files.map((path) => (isCode(path) ? loadNode(path) : fileNode(path))),
+      ...nodes,
+    ],
     /** What loading a module and using any of it reaches. */
     useNodes: ({ files, nodes }: Loaded): Node[] => [...files.flatMap(wholeNodes), ...nodes],
   };

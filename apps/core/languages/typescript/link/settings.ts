@@ -18,7 +18,8 @@ const COMPILER_CONFIG = /^(\.babelrc|\.swcrc|(babel|postcss|svelte|next|nuxt|ava
 const RUNNER_CONFIG = /^((vite|vitest|jest|playwright)\b.*\b(config|workspace|projects)\b|jest.*\.json$|\.mocharc)/;
 
 /** Whether a file is a tool's config, whose strings are patterns and not files that it reads. */
-export const isToolConfig = (path: string): boolean => RUNNER_CONFIG.test(nameOf(path)) || COMPILER_CONFIG.test(nameOf(path));
+export const isToolConfig = (path: string): boolean =>
+  RUNNER_CONFIG.test(nameOf(path)) || COMPILER_CONFIG.test(nameOf(path));
 
 function declareSettings(file: File, what: string, governs: boolean, more = "") {
   const { error, hash = 0 } = file.body;
@@ -35,7 +36,12 @@ function linkManifest({ packages }: Scope, file: File): void {
   const folder = folderOf(file.path);
   const dependencies = [...(packages.inFolder(folder)?.dependencies ?? [])].sort();
   // With no lockfile, nothing tells which packages come along with the one that changed.
-  const settings = declareSettings(file, "a package's manifest", true, packages.lockfileFor(folder) ? "" : String(dependencies));
+  const settings = declareSettings(
+    file,
+    "a package's manifest",
+    true,
+    packages.lockfileFor(folder) ? "" : String(dependencies),
+  );
   for (const [name, range] of dependencies) {
     const node = file.declare({ name, kind: "config", hash: hashText(range) });
     for (const locked of packages.lockedNodes(folder, name)) file.edge(node, locked);

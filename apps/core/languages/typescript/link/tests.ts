@@ -24,20 +24,29 @@ const suiteNodes = (scope: Scope, { configs, setUp, root }: Suite): Node[] => [
 /** Links a file as a test, if a runner would run it. Tells whether it did. */
 export function linkTest(scope: Scope, file: LinkedFile, code: Code): boolean {
   const { path } = file;
-  const found = scope.suites.testAt(path) ?? (code.traits.includes("has inline tests") && scope.suites.inlineTestAt(path));
+  const found =
+    scope.suites.testAt(path) ?? (code.traits.includes("has inline tests") && scope.suites.inlineTestAt(path));
   if (!found) return false;
   const { suites, harness } = found;
   const folder = folderOf(path);
   const browser = suites.some((suite) => suite.browser);
   const environments = code.pragmas.filter(([tag]) => tag.endsWith("-environment")).map(([, name]) => name);
   const reached = new Set([
-    ...code.units.filter(({ kind }) => kind !== "type" && kind !== "load").map(({ name }) => declarationNode(path, name)),
+    ...code.units
+      .filter(({ kind }) => kind !== "type" && kind !== "load")
+      .map(({ name }) => declarationNode(path, name)),
     ...suites.flatMap((suite) => suiteNodes(scope, suite)),
     ...environments.flatMap((name) => [harness.root, folder].flatMap((root) => setUpNodes(scope, root, name))),
     ...scope.packages.around(folder).map((owner) => settingsNode(owner.path)),
     // A base config that is not named like one shows only through this edge.
-    ...scope.tsconfigs.forFolder(folder).flatMap(({ chain: [own = "", ...bases] }) => (bases.some((base) => !scope.project.outline(base)) ? [settingsNode(own)] : [])),
-    fileNode(harness.runner === "node:test" ? `${path}.snapshot` : joinPath(folder, `__snapshots__/${nameOf(path)}.snap`)),
+    ...scope.tsconfigs
+      .forFolder(folder)
+      .flatMap(({ chain: [own = "", ...bases] }) =>
+        bases.some((base) => !scope.project.outline(base)) ? [settingsNode(own)] : [],
+      ),
+    fileNode(
+      harness.runner === "node:test" ? `${path}.snapshot` : joinPath(folder, `__snapshots__/${nameOf(path)}.snap`),
+    ),
   ]);
   if (browser) reached.add(anythingIn("")).add(folderNode(`${path}-snapshots`));
   if (TYPE_TEST.test(path) || code.traits.includes("asserts types") || suites.some((suite) => suite.checksTypes))

@@ -78,7 +78,8 @@ export function createTsconfigs(project: Project<Outline>, packages: Packages) {
     return found;
   });
 
-  const option = (folder: string, name: string): Value[] => forFolder(folder).flatMap(({ options }) => at(options.get(name)));
+  const option = (folder: string, name: string): Value[] =>
+    forFolder(folder).flatMap(({ options }) => at(options.get(name)));
 
   return { read, inFolder, forFolder, option };
 }
