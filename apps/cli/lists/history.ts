@@ -1,3 +1,3 @@
-import type { AddCommand } from "../terminal.ts";
+import { addRecord, addRun } from "../run.ts";
 
-export const historyCommands: AddCommand[] = [];
+export const historyCommands = [addRun, addRecord];

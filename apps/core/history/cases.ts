@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import { valueFor } from "../collections.ts";
 import { insertMany, storableText } from "../store/bulk.ts";
-import { findCaseIds } from "../store/history-queries.ts";
+import { findCases } from "../store/history-queries.ts";
 import type { Store } from "../store/store.ts";
 import type { CaseResult } from "./recording.ts";
 
@@ -15,38 +16,58 @@ export function storedId(id: string): string {
   return storableText(`${id.slice(0, MAX_ID_LENGTH - DIGEST_LENGTH - 1)}…${digest}`);
 }
 
-const COLUMNS = { repository_id: "text", node_id: "text", test_name: "text", file_path: "text" } as const;
+const COLUMNS = {
+  repository_id: "text",
+  node_id: "text",
+  test_name: "text",
+  file_path: "text",
+  file_found: "boolean",
+} as const;
+
+export type CaseName = Pick<CaseResult, "id" | "test" | "file" | "found">;
 
 /** Each of one batch of results with the row id of its case, which is created if it is new. */
-export async function withCaseIds<Result extends Pick<CaseResult, "id" | "test" | "file">>(
+export async function withCaseIds<Result extends CaseName>(
   store: Store,
   repositoryId: string,
   results: readonly Result[],
 ): Promise<{ caseId: number; result: Result }[]> {
-  const caseIds = new Map<string, number>();
-  const lookUp = async (some: readonly Result[]) => {
-    const nodeIds = some.map(({ id }) => storedId(id));
-    for (const { id, nodeId } of await findCaseIds(store, repositoryId, nodeIds)) caseIds.set(nodeId, id);
+  const named = results.map((result) => ({ result, nodeId: storedId(result.id) }));
+  const lookUp = async (some: typeof named) => {
+    const nodeIds = some.map(({ nodeId }) => nodeId);
+    return (await findCases(store, repositoryId, nodeIds)).map((row) => [row.nodeId, row] as const);
   };
-  await lookUp(results);
+  const cases = new Map(await lookUp(named));
   // Inserting them all would use up PostgreSQL's ids, which it also spends on a duplicate.
-  const unknown = results.filter(({ id }) => !caseIds.has(storedId(id)));
+  const unknown = named.filter(({ nodeId }) => !cases.has(nodeId));
   if (unknown.length > 0) {
-    const rows = unknown.map(({ id, test, file }) => ({
+    const rows = unknown.map(({ nodeId, result }) => ({
       repository_id: repositoryId,
-      node_id: storedId(id),
-      test_name: storedId(test),
-      file_path: file,
+      node_id: nodeId,
+      test_name: storedId(result.test),
+      file_path: result.file,
+      file_found: result.found,
     }));
     // Under a lock, since two shards that insert the same names in another order would deadlock.
     await store.transaction(`cases ${repositoryId}`, (store) =>
       insertMany(store, "test_cases", COLUMNS, rows, { skipDuplicates: true }),
     );
-    await lookUp(unknown);
+    for (const [nodeId, row] of await lookUp(unknown)) cases.set(nodeId, row);
   }
-  return results.map((result) => {
-    const caseId = caseIds.get(storedId(result.id));
-    if (caseId === undefined) throw new Error(`The test ${result.id} was not stored.`);
-    return { caseId, result };
+
+  const moved = new Map<string, { testName: string; filePath?: string; ids: number[] }>();
+  const identified = named.map(({ nodeId, result }) => {
+    const row = cases.get(nodeId);
+    if (!row) throw new Error(`The test ${nodeId} was not stored.`);
+    const now = { testName: storedId(result.test), filePath: result.file };
+    if (result.found && (row.filePath !== now.filePath || row.testName !== now.testName)) {
+      valueFor(moved, `${now.testName}\0${now.filePath}`, () => ({ ...now, ids: [] })).ids.push(row.id);
+    }
+    return { caseId: row.id, result };
   });
+  // A JVM test keeps its id when its file moves, and a test may be recorded before its commit reaches the server.
+  for (const { ids, ...now } of moved.values()) {
+    await store.db.testCase.updateMany({ where: { id: { in: ids } }, data: { ...now, fileFound: true } });
+  }
+  return identified;
 }

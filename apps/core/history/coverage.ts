@@ -1,5 +1,6 @@
 import { compareText, groupBy } from "../collections.ts";
 import type { Store } from "../store/store.ts";
+import type { ChangedLines } from "./changes.ts";
 import type { FileLines } from "./recording.ts";
 
 const ascending = (lines: Iterable<number>) => [...lines].sort((a, b) => a - b);
@@ -41,21 +42,25 @@ export async function coverageOfRun({ db }: Store, runId: number): Promise<FileL
   );
 }
 
+/** Where nothing is executable, nothing is left uncovered. */
+export const percentOf = (covered: number, total: number): number =>
+  total === 0 ? 100 : Math.round((covered / total) * 10_000) / 100;
+
 export function lineTotals(files: readonly FileLines[]) {
   const covered = files.reduce((sum, file) => sum + file.covered.length, 0);
   const uncovered = files.reduce((sum, file) => sum + file.uncovered.length, 0);
   const total = covered + uncovered;
-  return { covered, uncovered, total, percent: total === 0 ? 100 : Math.round((covered / total) * 10_000) / 100 };
+  return { covered, uncovered, total, percent: percentOf(covered, total) };
 }
 
 /** Only the changed lines that are executable, in the files that have some. */
-export function changedLinesOf(files: readonly FileLines[], changed: ReadonlyMap<string, number[]>): FileLines[] {
-  return files.flatMap((file) => {
-    const lines = new Set(file.found ? changed.get(file.path) : []);
-    const [covered, uncovered] = [file.covered, file.uncovered].map((all) => all.filter((line) => lines.has(line)));
-    return covered && uncovered && covered.length + uncovered.length > 0 ? [{ ...file, covered, uncovered }] : [];
+export const changedLinesOf = (files: readonly FileLines[], changed: ChangedLines): FileLines[] =>
+  files.flatMap((file) => {
+    const spans = (file.found && changed.get(file.path)) || [];
+    const isChanged = (line: number) => spans.some(([first, last]) => first <= line && line <= last);
+    const [covered, uncovered] = [file.covered.filter(isChanged), file.uncovered.filter(isChanged)];
+    return covered.length + uncovered.length > 0 ? [{ ...file, covered, uncovered }] : [];
   });
-}
 
 /** Least covered first. */
 export const fileSummaries = (files: readonly FileLines[]) =>

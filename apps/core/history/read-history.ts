@@ -87,6 +87,7 @@ export async function readHistory(store: Store, query: HistoryQuery) {
       started_at: run.startedAt.toISOString(),
       node_id: testCase.nodeId,
       file_path: testCase.filePath,
+      ...(testCase.filePath !== null && !testCase.fileFound && { not_in_repository: true }),
       outcome,
       duration_seconds: durationSeconds,
       error_message: errorMessage,

@@ -16,6 +16,8 @@ export const caseResultSchema = z.object({
   /** Its name in a selection. */
   test: z.string(),
   file: z.string().optional(),
+  /** False where `file` is the report's own path. */
+  found: z.boolean(),
   outcome: z.enum(OUTCOMES),
   seconds: z.number().min(0),
   retries: count,

@@ -1,5 +1,6 @@
 import { compareText, valueFor } from "../collections.ts";
 import { codeOf, messageOf } from "../errors.ts";
+import type { CaseName } from "./cases.ts";
 import { type FlakyTest, flakiness, type Verdict } from "./flakiness.ts";
 import type { CaseResult } from "./recording.ts";
 
@@ -13,7 +14,7 @@ const HOPELESS_AFTER = 3;
 const NO_REPORT = new Set(["runner_failed", "timeout", "invalid_report"]);
 const FAILURE_MESSAGE_LENGTH = 300;
 
-interface Observed extends Pick<CaseResult, "id" | "test" | "file"> {
+interface Observed extends CaseName {
   outcomes: Verdict[];
   /** Also of the replays. Without a seed, the order is the runner's own. */
   bySeed: Map<number | undefined, Verdict[]>;
@@ -21,7 +22,6 @@ interface Observed extends Pick<CaseResult, "id" | "test" | "file"> {
 }
 
 export interface RerunFinding extends FlakyTest {
-  test: string;
   error_message?: string;
   seed?: number;
   order_dependent?: boolean;
@@ -44,6 +44,7 @@ function dependsOnOrder(test: Observed): boolean | undefined {
 export class Reruns {
   readonly failures: { run: number; seed?: number; message: string }[] = [];
   completed = 0;
+  private readonly ids = new Set<string>();
   private readonly tests = new Map<string, Observed>();
 
   /** A replay only tells causes apart, and is not among a test's outcomes. */
@@ -52,10 +53,15 @@ export class Reruns {
     const byId = new Map<string, CaseResult>();
     // Cases that share an id are one test, which failed if any of them did.
     for (const result of results) {
+      this.ids.add(result.id);
       if (result.outcome !== "skipped" && byId.get(result.id)?.outcome !== "failed") byId.set(result.id, result);
     }
-    for (const { id, test, file, outcome, retries, message } of byId.values()) {
-      const observed = valueFor(this.tests, id, (): Observed => ({ id, test, file, outcomes: [], bySeed: new Map() }));
+    for (const { id, test, file, found, outcome, retries, message } of byId.values()) {
+      const observed = valueFor(
+        this.tests,
+        id,
+        (): Observed => ({ id, test, file, found, outcomes: [], bySeed: new Map() }),
+      );
       const attempts: Verdict[] = outcome === "failed" ? [outcome] : retries > 0 ? ["failed", "passed"] : ["passed"];
       if (kind === "run") observed.outcomes.push(...attempts);
       valueFor(observed.bySeed, seed, () => []).push(...attempts);
@@ -68,7 +74,11 @@ export class Reruns {
     this.failures.push({ run, seed, message: message.slice(-FAILURE_MESSAGE_LENGTH) });
   }
 
-  get observed(): Observed[] {
+  get testCount(): number {
+    return this.ids.size;
+  }
+
+  private get observed(): Observed[] {
     return [...this.tests.values()].filter(({ outcomes }) => outcomes.length > 0);
   }
 
@@ -86,7 +96,6 @@ export class Reruns {
     const findings = this.flaky.map((test) => ({
       // A test whose other outcome came only in a replay is judged on the replays too.
       ...flakiness(test, varies(test.outcomes) ? test.outcomes : [...test.bySeed.values()].flat()),
-      test: test.test,
       error_message: test.message?.slice(0, FAILURE_MESSAGE_LENGTH),
       ...(random && {
         seed: [...test.bySeed].find(([, seen]) => seen.includes("failed"))?.[0],

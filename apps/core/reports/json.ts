@@ -1,7 +1,7 @@
 import { JSONParser, TokenType } from "@streamparser/json";
 import { z } from "zod";
 import { messageOf } from "../errors.ts";
-import { type LineHits, linesOf, MAX_DEPTH, Malformed, markLine, type ReportParser } from "./report.ts";
+import { type LineHits, linesOf, Malformed, markLine, type ReportParser } from "./report.ts";
 
 const lineNumbers = z.array(z.int());
 const statementMap = z.record(z.string(), z.object({ start: z.object({ line: z.int() }) }));
@@ -11,7 +11,7 @@ const ISTANBUL_FIELDS = ["$.*.statementMap", "$.*.s"];
 const COVERAGE_PY_FIELDS = ["$.files.*.executed_lines", "$.files.*.missing_lines"];
 
 /** Reads istanbul's coverage-final.json and coverage.py's JSON, keeping only the fields above. */
-export function jsonParser(): ReportParser {
+export function jsonParser(maxDepth: number): ReportParser {
   const parser = new JSONParser({ paths: [...ISTANBUL_FIELDS, ...COVERAGE_PY_FIELDS], keepStack: false });
   const files = new Map<string, LineHits>();
   let format: "istanbul" | "coveragepy" | undefined;
@@ -21,8 +21,8 @@ export function jsonParser(): ReportParser {
 
   parser.onToken = ({ token }) => {
     if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
-    else if ((token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) && ++depth > MAX_DEPTH) {
-      throw new Error(`values nest deeper than the limit of ${MAX_DEPTH}`);
+    else if ((token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) && ++depth > maxDepth) {
+      throw new Error(`values nest deeper than the limit of ${maxDepth}`);
     }
   };
   parser.onValue = ({ key, value, stack }) => {

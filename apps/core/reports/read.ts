@@ -1,4 +1,6 @@
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { DEFAULT_LIMITS, type Limits, limitExceeded } from "../config/limits.ts";
 import { codeOf, TiaError } from "../errors.ts";
 import { coberturaReader } from "./cobertura.ts";
 import { goEventsReader } from "./go-events.ts";
@@ -13,7 +15,7 @@ import { xmlParser } from "./xml.ts";
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-export const DEFAULT_MAX_REPORT_BYTES = 200 * 1024 * 1024;
+type ReportLimits = Pick<Limits, "uploadBytes" | "nestingDepth">;
 
 const XML_ROOTS = new Map([
   ["testsuites", junitReader],
@@ -23,8 +25,8 @@ const XML_ROOTS = new Map([
 ]);
 
 /** Each format, by how its text starts. */
-const FORMATS: [RegExp, () => ReportParser][] = [
-  [/^</, () => xmlParser(XML_ROOTS)],
+const FORMATS: [RegExp, (maxDepth: number) => ReportParser][] = [
+  [/^</, (maxDepth) => xmlParser(XML_ROOTS, maxDepth)],
   [/^(\{"(Time|Action|ImportPath)"|FAIL\s)/, () => lineParser(goEventsReader())],
   [/^\{/, jsonParser],
   [/^mode:/, () => lineParser(goProfileReader())],
@@ -35,18 +37,22 @@ const LONGEST_START = '{"ImportPath"'.length;
 const KNOWN_FORMATS =
   "JUnit XML, go test -json, lcov, Cobertura, JaCoCo, a Go profile, or istanbul's or coverage.py's JSON";
 
-function parserFor(start: string): ReportParser {
+function parserFor(start: string, maxDepth: number): ReportParser {
   const create = FORMATS.find(([pattern]) => pattern.test(start))?.[1];
   if (start === "") throw new Malformed("it is empty", 1);
   if (start.slice(0, LONGEST_START).includes("\0")) throw new Malformed("it is not UTF-8 text", 1);
   if (!create) throw new Malformed(`it is not ${KNOWN_FORMATS}`, 1);
-  const parser = create();
+  const parser = create(maxDepth);
   parser.write(start);
   return parser;
 }
 
 /** Reads a test or coverage report of any known format as it streams in. `name` is for messages. */
-export async function readReport(bytes: Bytes, name: string, maxBytes = DEFAULT_MAX_REPORT_BYTES): Promise<Report> {
+export async function readReport(
+  bytes: Bytes,
+  name: string,
+  { uploadBytes, nestingDepth }: ReportLimits = DEFAULT_LIMITS,
+): Promise<Report> {
   const decoder = new TextDecoder();
   let parser: ReportParser | undefined;
   let start = "";
@@ -55,34 +61,36 @@ export async function readReport(bytes: Bytes, name: string, maxBytes = DEFAULT_
   try {
     for await (const chunk of bytes) {
       size += chunk.length;
-      if (size > maxBytes) throw tooLarge(name, maxBytes);
+      if (size > uploadBytes) throw tooLarge(name, uploadBytes);
       const text = decoder.decode(chunk, { stream: true });
       if (parser) parser.write(text);
       else {
         if (start === "") blankLines += text.slice(0, text.length - text.trimStart().length).split("\n").length - 1;
         start = (start + text).trimStart();
-        if (start.length >= LONGEST_START) parser = parserFor(start);
+        if (start.length >= LONGEST_START) parser = parserFor(start, nestingDepth);
       }
     }
-    return (parser ?? parserFor(start)).end();
+    return (parser ?? parserFor(start, nestingDepth)).end();
   } catch (error) {
     if (!(error instanceof Malformed)) throw error;
     throw new TiaError("invalid_report", `${name}, line ${error.line + blankLines}: ${error.message}.`);
   }
 }
 
-export const tooLarge = (name: string, maxBytes: number): TiaError =>
-  new TiaError("report_too_large", `${name} is over the limit of ${maxBytes} bytes for a report. Split it.`);
+const tooLarge = (name: string, maxBytes: number) =>
+  limitExceeded(`The report ${name} has too many bytes`, "uploadBytes", maxBytes);
 
 /** A file's bytes, with a clear error for a path that is no readable file. */
-export async function* fileBytes(path: string): AsyncGenerator<Uint8Array> {
+export async function* fileBytes(path: string, maxBytes: number): AsyncGenerator<Uint8Array> {
   try {
+    if ((await stat(path)).size > maxBytes) throw tooLarge(path, maxBytes);
     yield* createReadStream(path);
   } catch (error) {
+    if (error instanceof TiaError) throw error;
     const cause = codeOf(error) === "ENOENT" ? "does not exist" : `cannot be read (${codeOf(error)})`;
     throw new TiaError("invalid_report", `The report ${path} ${cause}.`, { cause: error });
   }
 }
 
-export const readReportFile = (path: string, maxBytes?: number): Promise<Report> =>
-  readReport(fileBytes(path), path, maxBytes);
+export const readReportFile = (path: string, uploadBytes = DEFAULT_LIMITS.uploadBytes): Promise<Report> =>
+  readReport(fileBytes(path, uploadBytes), path, { ...DEFAULT_LIMITS, uploadBytes });

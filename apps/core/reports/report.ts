@@ -55,9 +55,6 @@ export class Malformed extends Error {
   }
 }
 
-/** Far deeper than any runner nests its suites. */
-export const MAX_DEPTH = 200;
-
 /** A copy of a text. V8 keeps a substring as a view, which would hold its whole piece of the report in memory. */
 export const detached = (text: string): string => ` ${text}`.slice(1);
 

@@ -1,6 +1,6 @@
 import { SaxesParser } from "saxes";
 import { messageOf } from "../errors.ts";
-import { MAX_DEPTH, Malformed, type Report, type ReportParser } from "./report.ts";
+import { Malformed, type Report, type ReportParser } from "./report.ts";
 
 export type Attributes = Record<string, string | undefined>;
 
@@ -16,7 +16,7 @@ export interface XmlReader {
 const TOLERATED = /(disallowed character|malformed character entity)\.$/;
 
 /** Reads XML with the reader of its root element. Entities of a DOCTYPE are never defined, so none is expanded. */
-export function xmlParser(readers: ReadonlyMap<string, () => XmlReader>): ReportParser {
+export function xmlParser(readers: ReadonlyMap<string, () => XmlReader>, maxDepth: number): ReportParser {
   const parser = new SaxesParser({ xmlns: false, position: false });
   const parents: string[] = [];
   let reader: XmlReader | undefined;
@@ -28,7 +28,7 @@ export function xmlParser(readers: ReadonlyMap<string, () => XmlReader>): Report
   parser.on("opentag", ({ name, attributes }) => {
     reader ??= readers.get(name)?.();
     if (!reader) throw new Error(`its root is <${name}>, which is not JUnit, Cobertura or JaCoCo XML`);
-    if (parents.length >= MAX_DEPTH) throw new Error(`elements nest deeper than the limit of ${MAX_DEPTH}`);
+    if (parents.length >= maxDepth) throw new Error(`elements nest deeper than the limit of ${maxDepth}`);
     const onText = reader.open(name, attributes, parents);
     if (onText) {
       textDepth = parents.length;

@@ -103,14 +103,14 @@ export const recentDurations = (store: Store, repositoryId: string, afterId: num
     repositoryId,
   );
 
-/** The ids of those cases that are stored. Prisma would bind each name by itself, which is many times slower. */
-export const findCaseIds = (store: Store, repositoryId: string, nodeIds: readonly string[]) =>
+/** Those of the cases that are stored. Prisma would bind each name by itself, which is many times slower. */
+export const findCases = (store: Store, repositoryId: string, nodeIds: readonly string[]) =>
   rows(
     store,
-    `SELECT c.id, c.node_id AS "nodeId"
+    `SELECT c.id, c.node_id AS "nodeId", c.test_name AS "testName", c.file_path AS "filePath"
       FROM ${store.dialect === "sqlite" ? "json_each($1)" : "jsonb_array_elements_text($1::text::jsonb)"} AS name
       CROSS JOIN test_cases c WHERE c.repository_id = $2 AND c.node_id = name.value`,
-    z.object({ id: number, nodeId: z.string() }),
+    z.object({ id: number, nodeId: z.string(), testName: z.string(), filePath: z.string().nullable() }),
     JSON.stringify(nodeIds),
     repositoryId,
   );
@@ -126,7 +126,7 @@ export async function countTestFiles(store: Store, runId: number): Promise<numbe
   const [row] = await rows(
     store,
     `SELECT COUNT(DISTINCT c.file_path) AS n FROM recordings g CROSS JOIN test_results r CROSS JOIN test_cases c
-      WHERE g.run_id = ${runId} AND r.recording_id = g.id AND c.id = r.case_id`,
+      WHERE g.run_id = ${runId} AND r.recording_id = g.id AND c.id = r.case_id AND c.file_found`,
     z.object({ n: number }),
   );
   return row?.n ?? 0;

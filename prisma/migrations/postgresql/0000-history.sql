@@ -44,6 +44,7 @@ CREATE TABLE "test_cases" (
     "node_id" TEXT NOT NULL,
     "test_name" TEXT NOT NULL,
     "file_path" TEXT,
+    "file_found" BOOLEAN NOT NULL,
 
     CONSTRAINT "test_cases_pkey" PRIMARY KEY ("id")
 );
@@ -105,6 +106,7 @@ CREATE TABLE "flaky_reports" (
     "runs_requested" INTEGER NOT NULL,
     "runs_completed" INTEGER NOT NULL,
     "flaky_count" INTEGER NOT NULL,
+    "upload" TEXT,
     "report" TEXT NOT NULL,
 
     CONSTRAINT "flaky_reports_pkey" PRIMARY KEY ("id")
@@ -122,6 +124,15 @@ CREATE TABLE "flaky_sightings" (
     "outcomes" TEXT,
 
     CONSTRAINT "flaky_sightings_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "traces" (
+    "repository_id" TEXT NOT NULL,
+    "version" TEXT NOT NULL,
+    "data" BYTEA NOT NULL,
+
+    CONSTRAINT "traces_pkey" PRIMARY KEY ("repository_id")
 );
 
 -- CreateIndex
@@ -147,6 +158,9 @@ CREATE INDEX "test_results_case_id_recording_id_outcome_idx" ON "test_results"("
 
 -- CreateIndex
 CREATE INDEX "file_changes_path_idx" ON "file_changes"("path");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "flaky_reports_upload_key" ON "flaky_reports"("upload");
 
 -- CreateIndex
 CREATE INDEX "flaky_reports_repository_id_id_idx" ON "flaky_reports"("repository_id", "id");

@@ -39,7 +39,8 @@ CREATE TABLE "test_cases" (
     "repository_id" TEXT NOT NULL,
     "node_id" TEXT NOT NULL,
     "test_name" TEXT NOT NULL,
-    "file_path" TEXT
+    "file_path" TEXT,
+    "file_found" BOOLEAN NOT NULL
 );
 
 -- CreateTable
@@ -102,6 +103,7 @@ CREATE TABLE "flaky_reports" (
     "runs_requested" INTEGER NOT NULL,
     "runs_completed" INTEGER NOT NULL,
     "flaky_count" INTEGER NOT NULL,
+    "upload" TEXT,
     "report" TEXT NOT NULL
 );
 
@@ -118,6 +120,13 @@ CREATE TABLE "flaky_sightings" (
     CONSTRAINT "flaky_sightings_case_id_fkey" FOREIGN KEY ("case_id") REFERENCES "test_cases" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
     CONSTRAINT "flaky_sightings_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "test_runs" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
     CONSTRAINT "flaky_sightings_report_id_fkey" FOREIGN KEY ("report_id") REFERENCES "flaky_reports" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "traces" (
+    "repository_id" TEXT NOT NULL PRIMARY KEY,
+    "version" TEXT NOT NULL,
+    "data" BLOB NOT NULL
 );
 
 -- CreateIndex
@@ -143,6 +152,9 @@ CREATE INDEX "test_results_case_id_recording_id_outcome_idx" ON "test_results"("
 
 -- CreateIndex
 CREATE INDEX "file_changes_path_idx" ON "file_changes"("path");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "flaky_reports_upload_key" ON "flaky_reports"("upload");
 
 -- CreateIndex
 CREATE INDEX "flaky_reports_repository_id_id_idx" ON "flaky_reports"("repository_id", "id");
