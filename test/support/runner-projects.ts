@@ -91,8 +91,8 @@ const JUNIT_4 = "junit:junit:4.x";
 const JUNIT_5 = "org.junit.jupiter:junit-jupiter-engine:debian";
 
 function dependency(coordinates: string, tag = "dependency") {
-  const [group, artifact, version] = coordinates.split(":");
-  return `<${tag}><groupId>${group}</groupId><artifactId>${artifact}</artifactId><version>${version}</version></${tag}>`;
+  const [group, artifact, version, scope] = coordinates.split(":");
+  return `<${tag}><groupId>${group}</groupId><artifactId>${artifact}</artifactId><version>${version}</version>${scope ? `<scope>${scope}</scope>` : ""}</${tag}>`;
 }
 
 const pom = (name: string, rest: string) =>
@@ -221,7 +221,7 @@ func TestShout(t *testing.T) {
   },
   gradle: {
     ...JAVA,
-    "gradle.properties": "org.gradle.daemon=false\n",
+    "gradle.properties": "org.gradle.daemon=false\norg.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC\n",
     "settings.gradle": `rootProject.name = "calc"\ninclude "core", "app"\n`,
     "build.gradle": `subprojects {
   repositories { maven { url = "file://${DEBIAN_JARS}" } }
@@ -244,6 +244,7 @@ dependencies {
   },
   maven: {
     ...JAVA,
+    ".mvn/jvm.config": "-XX:TieredStopAtLevel=1\n",
     ".mvn/maven.config": `--offline\n-Dmaven.repo.local=${DEBIAN_JARS}\n`,
     "pom.xml": pom(
       "calc",
@@ -254,8 +255,8 @@ dependencies {
         .map((plugin) => dependency(`org.apache.maven.plugins:maven-${plugin}`, "plugin"))
         .join("")}</plugins></build>`,
     ),
-    "core/pom.xml": mavenModule("core", JUNIT_5),
-    "app/pom.xml": mavenModule("app", JUNIT_4, "com.example:core:1"),
+    "core/pom.xml": mavenModule("core", `${JUNIT_5}:test`),
+    "app/pom.xml": mavenModule("app", `${JUNIT_4}:test`, "com.example:core:1"),
   },
 } satisfies Record<string, Files>;
 

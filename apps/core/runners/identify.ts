@@ -46,15 +46,15 @@ function fileFinder(tests: Test[]) {
     const path = reported.replaceAll("\\", "/");
     const namesakes = byName.get(nameOf(path));
     if (!namesakes) return undefined;
-    const parts = path.split("/");
-    return (
-      byPath.get(joinPath(root, path)) ??
-      parts.map((_, start) => byPath.get(parts.slice(start).join("/"))).find(Boolean) ??
-      single(
-        namesakes.filter((test) => test.file.endsWith(`/${joinPath("", path)}`)),
-        root,
-      )
+    const ending = `/${joinPath("", path)}`;
+    const below = namesakes.filter((test) => test.file.endsWith(ending) && isInside(test.file, root));
+    // Playwright's paths start from its test folder, which holds the other candidates too.
+    const outermost = below.find((test) =>
+      below.every(({ file }) => isInside(file, test.file.slice(0, -ending.length))),
     );
+    const parts = path.split("/");
+    const endings = parts.map((_, start) => parts.slice(start).join("/"));
+    return byPath.get(joinPath(root, path)) ?? outermost ?? endings.map((own) => byPath.get(own)).find(Boolean);
   };
 }
 

@@ -1,11 +1,24 @@
 import { groupBy } from "../collections.ts";
-import type { Test } from "../languages/test.ts";
+import type { Harness, Test } from "../languages/test.ts";
 import { joinPath } from "../paths.ts";
 import { jvmName, jvmScopes, shuffleNotes, shuffleProperties } from "./jvm.ts";
-import type { Runner } from "./runner.ts";
+import type { Runner, Site } from "./runner.ts";
 import { ALL, fromRoot, isEverything, type Part, unique } from "./scopes.ts";
 
 const JACOCO = "org.jacoco:jacoco-maven-plugin:0.8.13";
+const COVERAGE_GOALS = [
+  `${JACOCO}:prepare-agent`,
+  "test",
+  `${JACOCO}:report`,
+  "-Djacoco.append=false",
+  "-Dmaven.test.failure.ignore=true",
+];
+
+const program = (harness: Harness, { windows }: Site) => [
+  harness.launcher === "wrapper" ? (windows ? ".\\mvnw.cmd" : "./mvnw") : "mvn",
+  ...(harness.flags ?? []),
+  "--batch-mode",
+];
 
 const modulesOf = (tests: Test[]) =>
   unique(tests.map(({ harness }) => fromRoot(harness, harness.module ?? harness.root)));
@@ -31,13 +44,7 @@ function patterns(parts: Part[]): string[] {
 
 export const maven: Runner = {
   scopes: (test) => [ALL, ...jvmScopes(test)],
-  start: (harness, { windows }) => [
-    harness.launcher === "wrapper" ? (windows ? ".\\mvnw.cmd" : "./mvnw") : "mvn",
-    ...(harness.flags ?? []),
-    "--batch-mode",
-    "--fail-at-end",
-    "test",
-  ],
+  start: (harness, site) => [...program(harness, site), "--fail-at-end", "test"],
   filters(parts, { selected }) {
     if (isEverything(parts)) return [[]];
     const modules = modulesOf(selected);
@@ -52,10 +59,10 @@ export const maven: Runner = {
   },
   record: (job) => ({
     start: [
-      ...maven.start(job.harness, job.site).slice(0, -1),
-      ...(job.coverage ? [`${JACOCO}:prepare-agent`, "test", `${JACOCO}:report`, "-Djacoco.append=false"] : ["test"]),
+      ...program(job.harness, job.site),
       // Else a failure skips the modules that depend on its own.
-      "-Dmaven.test.failure.ignore=true",
+      "--fail-never",
+      ...(job.coverage ? COVERAGE_GOALS : ["test"]),
       "-Dmaven.build.cache.enabled=false",
       ...(job.seed === undefined ? [] : ["-Dsurefire.runOrder=random", `-Dsurefire.runOrder.random.seed=${job.seed}`]),
       ...shuffleProperties(job),
@@ -64,7 +71,7 @@ export const maven: Runner = {
       joinPath(module, "target/surefire-reports/TEST-*.xml"),
       ...(job.coverage ? [joinPath(module, "target/site/jacoco/jacoco.xml")] : []),
     ]),
-    exitsWithZero: true,
+    failedIf: /Build failures were ignored|^\[ERROR\] \[Help 1\]/m,
     notes: shuffleNotes(job),
   }),
 };

@@ -36,7 +36,7 @@ export const mocha: Runner = {
       kind === "file" ? name : unique(tests.map(suffixOf)).map((suffix) => `${asGlob(name)}/**/*${suffix}`),
     );
     const isExact = parts.every((part) => part.kind === "file");
-    return [[...(isExact && batch.harness.config ? ignoreOthers(batch) : []), ...specs.map(pathArgument)]];
+    return [[...(isExact ? ignoreOthers(batch) : []), ...specs.map(pathArgument)]];
   },
   record: ({ harness, site, folder, reports, asset, coverage, seed }) => ({
     start: [

@@ -79,9 +79,11 @@ export async function runPlanned(planned: PlannedRun, checkout: string, options:
   const writtenInPlace = await watchFiles(join(checkout, harness.root), recording.inPlace ?? []);
   const started = performance.now();
   const running = recording.stdout ? tryStepSavingStdout(step, recording.stdout, options) : tryStep(step, options);
-  const { exitCode, output } = await running.catch((error: unknown) => {
+  const ended = await running.catch((error: unknown) => {
     throw codeOf(error) === "program_missing" ? runnerFailed(messageOf(error), "") : error;
   });
+  const { output } = ended;
+  const exitCode = recording.failedIf?.test(output) ? 1 : ended.exitCode;
   const durationMs = performance.now() - started;
 
   const ending = `"${description}" exited with code ${exitCode}`;
@@ -99,7 +101,7 @@ export async function runPlanned(planned: PlannedRun, checkout: string, options:
     if (!recording.reportIsOptional) throw runnerFailed(`${ending}, and wrote no new report.`, output);
     run.notes.push("The test command wrote no report. Name its reports in testCommand to have its results recorded.");
   } else if (cases.some((reported) => reported.outcome === "failed")) {
-    if (recording.exitsWithZero) run.exitCode = 1;
+    if (recording.failedIf) run.exitCode = 1;
   } else if (exitCode === recording.noTestsCode) {
     run.exitCode = 0;
   } else if (exitCode !== 0) {

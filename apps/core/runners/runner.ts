@@ -42,8 +42,8 @@ export interface Recording {
   stdout?: { file: string; display(line: string): string };
   /** The command is not known to write a report, so its exit code alone can be the result. */
   reportIsOptional?: boolean;
-  /** The runner is told to go on after failures, and then exits with 0. */
-  exitsWithZero?: boolean;
+  /** For a runner that goes on after failures only by exiting with 0: how its output ends when there were some. */
+  failedIf?: RegExp;
   /** The exit code for "no test was collected", which is no failure where other files have tests. */
   noTestsCode?: number;
   /** What was asked for and cannot be done. */

@@ -1,9 +1,11 @@
 const { spawnSync } = require("node:child_process");
 const { createHash } = require("node:crypto");
-const { cpSync, writeFileSync } = require("node:fs");
+const { mkdirSync, writeFileSync } = require("node:fs");
+const { dirname, join } = require("node:path");
+const { pathToFileURL } = require("node:url");
 const junit = require("./junit.cjs");
 
-const { RECORD_JUNIT, RECORD_SEED, RECORD_COVERAGE, RECORD_COUNTS, NODE_V8_COVERAGE } = process.env;
+const { RECORD_JUNIT, RECORD_SEED, RECORD_COVERAGE, NODE_V8_COVERAGE } = process.env;
 // A test that starts mocha itself must not write this run's reports.
 for (const name of ["RECORD_JUNIT", "RECORD_COVERAGE"]) delete process.env[name];
 
@@ -13,7 +15,7 @@ function shuffle(suite) {
   suite.suites.forEach(shuffle);
 }
 
-/** Mocha measures no coverage. Node's test runner makes lcov of V8's counts, so this file hands them to it as a test. */
+/** Mocha measures no coverage. Node's test runner makes lcov of V8's counts, so a test hands them over to it. */
 function writeCoverage() {
   require("node:v8").takeCoverage();
   const flags = [
@@ -21,10 +23,22 @@ function writeCoverage() {
     "--test-reporter=lcov",
     `--test-reporter-destination=${RECORD_COVERAGE}`,
   ];
-  const env = { ...process.env, RECORD_COUNTS: NODE_V8_COVERAGE, NODE_V8_COVERAGE: "" };
-  spawnSync(process.execPath, ["--test", ...flags, __filename], { env });
+  const env = { ...process.env, NODE_V8_COVERAGE: "" };
+  // Node leaves files in node_modules out of the report.
+  const script = join(NODE_V8_COVERAGE, "node_modules", "counts.cjs");
+  mkdirSync(dirname(script));
+  writeFileSync(script, `(${handOver})(${JSON.stringify([NODE_V8_COVERAGE, pathToFileURL(__dirname).href])})`);
+  spawnSync(process.execPath, ["--test", ...flags, script], { env });
 }
-if (RECORD_COUNTS) cpSync(RECORD_COUNTS, NODE_V8_COVERAGE, { recursive: true });
+
+function handOver([folder, ownUrl]) {
+  const fs = require("node:fs");
+  for (const name of fs.readdirSync(folder).filter((each) => each.endsWith(".json"))) {
+    const counts = JSON.parse(fs.readFileSync(`${folder}/${name}`, "utf8"));
+    counts.result = counts.result.filter(({ url }) => !url.startsWith(ownUrl));
+    fs.writeFileSync(`${process.env.NODE_V8_COVERAGE}/${name}`, JSON.stringify(counts));
+  }
+}
 
 module.exports = function reporter(runner, options) {
   const { reporters } = require(require.resolve("mocha", { paths: [require.main.path, process.cwd()] }));

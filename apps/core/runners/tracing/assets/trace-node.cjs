@@ -74,7 +74,12 @@ function trace({ checkout, logs, sources }) {
   const isRunnerWorker = RUNNER_WORKER.test(existsSync(process.argv[1] ?? "") ? realpathSync(process.argv[1]) : "");
   log({ parent: process.env.RECORD_TRACE_PARENT, open: !isRunnerWorker });
   process.env.RECORD_TRACE_PARENT = id;
-  inspector.connect();
+  try {
+    inspector.connect();
+  } catch {
+    // The log stays open, so nothing is concluded from it.
+    return;
+  }
   ask("Profiler.enable");
   ask("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
 
@@ -116,4 +121,6 @@ function trace({ checkout, logs, sources }) {
   }
 }
 
-if (process.env.RECORD_TRACE) trace(JSON.parse(process.env.RECORD_TRACE));
+// The process that `node --test` starts the files from has no inspector, and runs no test.
+const isDispatcher = process.execArgv.includes("--test") && !process.env.NODE_TEST_CONTEXT;
+if (process.env.RECORD_TRACE && !isDispatcher) trace(JSON.parse(process.env.RECORD_TRACE));
