@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { PassThrough } from "node:stream";
 import { atEnd } from "./store.ts";
 
 /** A TCP relay to the server at `target`, which a test can hold up or cut off. `url` is `target` through it. */
@@ -10,14 +11,13 @@ export async function startRelay(target: string) {
   const server = createServer(async (client) => {
     const track = (socket) => sockets.add(socket.on("error", () => {}).on("close", () => sockets.delete(socket)));
     track(client);
-    // Only a socket that is read notices that its peer has left.
-    client.on("readable", () => {});
-    relay.connections++;
+    // Read from the start, since only then does a socket notice that its peer has left.
+    const sent = client.pipe(new PassThrough());
     await gate;
     if (client.destroyed) return;
     const upstream = connect(Number(port), hostname);
     track(upstream);
-    client.removeAllListeners("readable").pipe(upstream).pipe(client);
+    sent.pipe(upstream).pipe(client);
     client.on("close", () => upstream.destroy());
     upstream.on("error", () => client.destroy());
   });
@@ -25,8 +25,10 @@ export async function startRelay(target: string) {
   const ownPort = server.address().port;
   const relay = {
     url: Object.assign(new URL(target), { hostname: "127.0.0.1", port: ownPort }).href,
-    /** How many it has accepted. */
-    connections: 0,
+    /** How many sockets it holds. */
+    get open() {
+      return sockets.size;
+    },
     /** New connections get no answer until the returned function is called. */
     hold() {
       let release: () => void;
