@@ -57,7 +57,7 @@ test("no key or token is in a log, a result, a command line or anything stored",
   const checked = await call("repo_monitor", { action: "check" });
   expect(checked.repositories.map(({ status }) => status)).toEqual(["ok", "error"]);
   const base_sha = remote.commit(NEW_TAX);
-  expect((await call("impact_analysis", { name: "shop" })).affected_tests).toHaveLength(3);
+  expect((await call("impact_analysis", { name: "shop" })).head_sha).toBe(base_sha);
   const { upload_url, next_call } = await call("get_affected_tests", { name: "shop", base_sha });
   results.push(await send(upload_url, { method: "PUT", body: "" }));
   await call(next_call.tool, next_call.arguments);

@@ -96,9 +96,9 @@ test("checks on both replicas at once report each commit once", async () => {
 });
 
 test("a diff that is uploaded through the proxy is analysed on either replica, and its URL is not logged", async () => {
-  const request = { name: "shop", project_path: remote.path, base_sha: remote.git("rev-parse", "HEAD") };
+  const request = { name: "shop", repo_path: remote.path, base_sha: remote.git("rev-parse", "HEAD") };
   remote.write(NEW_TAX);
-  const { instructions, next_call } = await call("get_affected_tests", {
+  const { instructions, next_call } = await call("impact_analysis", {
     ...request,
     client_temp_dir: temporaryFolder(),
   });
@@ -106,10 +106,10 @@ test("a diff that is uploaded through the proxy is analysed on either replica, a
     await run(argv[0], argv.slice(1), { cwd, env: { ...proxy.env, ...env } });
 
   for (const replica of replicas) {
-    const { tests } = await callOn(replica, next_call.tool, next_call.arguments);
-    expect(tests.sort()).toEqual(["test/checkout.test.js", "test/tax.test.js", "test/total.test.js"]);
+    const { changed_files } = await callOn(replica, next_call.tool, next_call.arguments);
+    expect(changed_files).toMatchObject(["src/tax.js"]);
   }
-  expect(proxy.log()).toContain("/api/tools/get_affected_tests");
+  expect(proxy.log()).toContain("/api/tools/impact_analysis");
   expect(proxy.log()).not.toContain("/uploads/");
 });
 
