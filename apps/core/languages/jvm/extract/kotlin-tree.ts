@@ -1,0 +1,77 @@
+import { childOfType, type SyntaxNode, type SyntaxTree } from "../../syntax-tree.ts";
+
+/** A Kotlin file's tree. `text` is what its offsets refer to, and has the lines of the original. */
+export interface KotlinTree {
+  text: string;
+  /** The file's annotations, package and imports. */
+  header: SyntaxNode[];
+  declarations: SyntaxNode[];
+}
+
+const NAME = String.raw`(?:[\p{L}\p{N}_.]|\x60[^\x60\n]*\x60)+`;
+
+/** One comment, file annotation, package or import. */
+const HEADER_PART = new RegExp(
+  String.raw`\s*(?://.*|#!.*|/\*(?:[^*/]|\*(?!/)|/(?!\*)|/\*[^]*?\*/)*\*/|;|@file\s*:\s*(?:\[[^\]]*\]|${NAME}(?:\((?:"[^"]*"|[^")])*\))?)|(?:package|import)\s+${NAME}\*?(?: +as +${NAME})?)`,
+  "uy",
+);
+
+function endOfHeader(text: string): number {
+  let end = 0;
+  HEADER_PART.lastIndex = 0;
+  while (HEADER_PART.test(text)) end = HEADER_PART.lastIndex;
+  return end;
+}
+
+/** The grammar takes this for the end of a line, and line numbers do not. */
+const BREAK = "\r";
+
+const blank = (text: string) => text.replace(/[^\n]/g, " ");
+
+const MODIFIERS = "open|final|abstract|override|sealed|external|inline|infix|internal|private|public|suspend|vararg";
+
+/** Valid code that the grammar rejects, each with a rewrite of the same length that it accepts. */
+const DISGUISES: [RegExp, (match: string) => string][] = [
+  // Names that start like the operator `in`, and modifiers used as names.
+  [/\bin(?=[\d_])/g, () => "xx"],
+  [
+    new RegExp(
+      String.raw`\b(?:${MODIFIERS})(?=[(.,:)?[]| *[-+=!&|]| *$)|(?<=\b(?:va[lr]|fun) )(?:${MODIFIERS})\b`,
+      "gm",
+    ),
+    (name) => `x${name.slice(1)}`,
+  ],
+  // Calls that start a line and look like accessors.
+  [/(?<=^\s*)(?:set(?=\((?!\w+(?::[^)]*)?\) *[{=])| *=|\[)|get(?=\((?!\))))/gm, () => "xxx"],
+  // Annotations of accessors and of constructors that stand on their own line.
+  [/@[\w.]+(?:\([^()\n]*\))?(?=\s+(?:[a-z]+ +)?(?:constructor *\(|[gs]et\b))/g, blank],
+  // Guards in `when`, and strings with several dollars.
+  [/(?<=^\s*(?:!?is [\w.<>*]+|else|[\w.]+) )if(?= .*->)/gm, () => " ,"],
+  [/\$\$+(?=")/g, blank],
+];
+
+const disguise = (text: string) =>
+  DISGUISES.reduce((masked, [pattern, rewrite]) => masked.replace(pattern, rewrite), text);
+
+/**
+ * At the top level the grammar often reads an annotated declaration as an expression, and reports no error. In a class
+ * it has no such choice, so the declarations are parsed as the body of one.
+ */
+export function parseKotlin(parse: (text: string) => SyntaxTree, original: string): KotlinTree | undefined {
+  const end = endOfHeader(original);
+  const wrap = (declarations: string) =>
+    `${original.slice(0, end)}${original[end] === "\n" ? "\n" : BREAK}class File {${BREAK}${declarations}\n}\n`;
+  const rest = original.slice(original[end] === "\n" ? end + 1 : end);
+  let text = wrap(rest);
+  let tree = parse(text);
+  if (tree.hasError) {
+    // A class's last member must end its line.
+    text = wrap(rest.replace(/`[^`\n]*`|'\}'|\}/g, (match) => (match === "}" ? `${BREAK}}` : match)));
+    tree = parse(disguise(text));
+  }
+  const nodes = tree.root.children;
+  const wrapper = nodes.find((node) => node.type === "class_declaration");
+  const body = childOfType(wrapper, "class_body");
+  if (tree.hasError || body?.end !== text.length - 1) return undefined;
+  return { text, header: nodes.filter((node) => node !== wrapper), declarations: body.children };
+}

@@ -1,0 +1,202 @@
+import type { LinkedFile } from "../../language.ts";
+import { declarationNode, type Node } from "../../nodes.ts";
+import { UNPARSED } from "../extract/unparsed.ts";
+import {
+  EXTENSION,
+  lastName,
+  type Member,
+  namesOf,
+  OVERRIDE,
+  PRIVATE,
+  qualify,
+  runsWithClass,
+  SEALED,
+  STATIC,
+  SUSPENDS,
+} from "../facts.ts";
+import { CALLED_ON_ANY_OBJECT, isActive, methodsOfBase } from "./libraries.ts";
+import type { Lineage, Names, Scope, Type } from "./names.ts";
+import {
+  accessOf,
+  anyUseOf,
+  BUILDS_OBJECTS,
+  CONTAINER,
+  callOf,
+  classCalled,
+  classNamed,
+  classpath,
+  dispatch,
+  HILT,
+  header,
+  instance,
+  LIBRARY,
+  loaded,
+  MOST_ARGUMENTS,
+  named,
+  reflected,
+  testNamed,
+} from "./nodes.ts";
+import { arityOf, isCallable } from "./references.ts";
+
+type Edge = LinkedFile["edge"];
+
+export interface ClassContext {
+  edge: Edge;
+  names: Names;
+  module: string;
+  isTest(type: Type, member: Member): boolean;
+}
+
+/** The methods that bases outside the repository may call, or "all" if one of them is not known. */
+function calledByBases({ external }: Lineage): Set<string> | "all" {
+  const lists = external.map(methodsOfBase);
+  return lists.includes(undefined) ? "all" : new Set(lists.flatMap((list) => list ?? []));
+}
+
+function canOverride(member: Member, owner: Scope, base: Member, baseOwner: Scope): boolean {
+  if (
+    (member.flags | base.flags) & (STATIC | PRIVATE) ||
+    [member.kind, base.kind].some((kind) => kind !== "function" && kind !== "property")
+  )
+    return false;
+  if (owner.source.outline.kotlin !== baseOwner.source.outline.kotlin || member.kind !== base.kind) return true;
+  return member.parameters?.length === base.parameters?.length;
+}
+
+/** The ways to use a member on a receiver whose type is not known. */
+function mentionsOf(member: Member, owner: Scope, fewestOfBases: number): Node[] {
+  const names = namesOf(member);
+  const mentions = names.map(anyUseOf);
+  if (member.flags & PRIVATE) return mentions;
+  const calls = (name: string, fewest: number, most: number) => {
+    for (let arity = Math.min(fewest, MOST_ARGUMENTS); arity <= Math.min(most, MOST_ARGUMENTS); arity++)
+      mentions.push(callOf(name, arity));
+  };
+  if (isCallable(member)) {
+    const [fewest, most] = arityOf(member);
+    const hidden = Number((member.flags & EXTENSION) !== 0) + Number((member.flags & SUSPENDS) !== 0);
+    for (const name of names) calls(name, Math.min(fewest, fewestOfBases), most + hidden);
+    const property = owner.source.outline.kotlin ? undefined : /^(?:get|set|(?=is))(\w+)$/.exec(member.name)?.[1];
+    if (property) for (const name of propertyNames(property)) mentions.push(accessOf(name));
+    return mentions;
+  }
+  mentions.push(accessOf(member.name));
+  if (member.kind !== "property") return mentions;
+  // One that runs with its class is reached anyway; the other names only shorten the explanation.
+  calls(member.name, 0, runsWithClass(member) ? -1 : MOST_ARGUMENTS);
+  for (const name of names.slice(1)) calls(name, 0, runsWithClass(member) ? -1 : 2);
+  return mentions;
+}
+
+/** Kotlin lowers the leading capitals of an accessor's name: `getURLPath` is `urlPath`, and `setOpen` may be `isOpen`. */
+const propertyNames = (rest: string) => [
+  rest.replace(/^[A-Z](?:[A-Z]*(?![a-z]))?/, (capitals) => capitals.toLowerCase()),
+  ...(rest.startsWith("is") ? [] : [`is${rest}`]),
+];
+
+/** Links what the members of a type or file wait for: a call, or their class. */
+export function linkMembers(context: ClassContext, owner: Scope, members: readonly Member[]): void {
+  const { edge } = context;
+  for (const member of members) {
+    const node = declarationNode(owner.path, member.id);
+    const isStatic = (member.flags & STATIC) !== 0;
+    if (runsWithClass(member)) edge(isStatic ? loaded(owner) : instance(owner), node);
+    if (member.kind === "constant") edge(node, header(owner));
+    else if (isStatic) edge(node, loaded(owner));
+    if (member.kind === "constructor" || (isStatic && member.name === "main")) edge(reflected(owner), node);
+  }
+}
+
+export function linkClass(context: ClassContext, type: Type): void {
+  const { edge, names } = context;
+  const { outline, source } = type;
+  const lineage = names.lineage(type);
+  edge(instance(type), loaded(type));
+  edge(loaded(type), header(type));
+  edge(reflected(type), instance(type));
+  edge(header(type), header(source.top));
+  for (const base of lineage.supers) {
+    edge(instance(type), instance(base));
+    edge(loaded(type), loaded(base));
+    if (outline.kind === "alias") edge(reflected(type), reflected(base));
+    // Serialisers choose among the subclasses of a sealed class.
+    if (base.outline.flags & SEALED) edge(reflected(base), reflected(type));
+  }
+  for (const path of lineage.unparsed) edge(header(type), declarationNode(path, UNPARSED));
+  // A lambda, a proxy or a mock can stand for an interface.
+  if (outline.kind === "interface" || outline.kind === "annotation") edge(header(type), instance(type));
+  if (outline.kind === "object" || outline.kind === "companion") edge(loaded(type), instance(type));
+  if (outline.kind === "companion") edge(loaded(type.outer), loaded(type));
+  if (outline.kind === "companion") edge(loaded(type), loaded(type.outer));
+  if (!type.isLocal) linkName(context, type);
+  linkMembers(context, type, outline.members);
+  for (const member of outline.members)
+    if (member.kind !== "constructor" && member.kind !== "initializer") linkCalls(context, type, member, lineage);
+  if (outline.supers.length > 1) linkInheritedImplementations(context, type, lineage);
+}
+
+/** The ways in which reflection and containers find a class. */
+function linkName({ edge, module, isTest }: ClassContext, type: Type): void {
+  const { outline, source } = type;
+  edge(named(type), header(type));
+  edge(named(type), reflected(type), BUILDS_OBJECTS);
+  edge(classNamed(qualify(source.outline.package, type.id)), reflected(type));
+  edge(classCalled(outline.name), reflected(type));
+  if (outline.kind === "annotation" || outline.members.some((member) => isTest(type, member))) return;
+  const annotations = [outline, ...outline.members]
+    .flatMap((one) => one.annotations ?? [])
+    .filter(isActive)
+    .map(lastName);
+  const mayBeRepository = outline.kind === "interface" && outline.supers.length > 0;
+  if (annotations.length > 0 || mayBeRepository) edge(CONTAINER, reflected(type), classpath(module));
+  if (annotations.some((name) => /^(Test)?InstallIn$/.test(name))) edge(HILT, reflected(type), classpath(module));
+}
+
+function linkCalls({ edge, isTest }: ClassContext, type: Type, member: Member, lineage: Lineage): void {
+  const node = declarationNode(type.path, member.id);
+  const isStatic = (member.flags & STATIC) !== 0;
+  const live = isStatic || member.kind === "constant" ? loaded(type) : instance(type);
+  let fewestOfBases = Number.POSITIVE_INFINITY;
+  if (!isStatic) edge(dispatch(type, member), node, live);
+  for (const base of isStatic ? [] : lineage.types.slice(1))
+    for (const inherited of new Set(namesOf(member).flatMap((name) => base.members.get(name) ?? []))) {
+      if (!canOverride(member, type, inherited, base)) continue;
+      edge(dispatch(base, inherited), node, live);
+      fewestOfBases = Math.min(fewestOfBases, arityOf(inherited)[0]);
+    }
+  if (isTest(type, member)) {
+    edge(testNamed(member.name), node, live);
+    return;
+  }
+  for (const mention of mentionsOf(member, type, fewestOfBases)) edge(mention, node, live);
+  if (runsWithClass(member) && !member.annotations) return;
+  if (member.annotations?.some(isActive) || CALLED_ON_ANY_OBJECT.has(member.name))
+    edge(instance(type), isStatic ? node : dispatch(type, member));
+  else if (!(member.flags & PRIVATE)) linkOutsideCalls(edge, type, member, node, lineage);
+}
+
+function linkOutsideCalls(edge: Edge, type: Type, member: Member, node: Node, lineage: Lineage): void {
+  const called = calledByBases(lineage);
+  const mayOverride = type.source.outline.kotlin ? member.flags & OVERRIDE : !(member.flags & STATIC);
+  if (called === "all" ? mayOverride : called.has(member.name)) edge(instance(type), node);
+  else if (called === "all" && member.kind !== "constant") edge(instance(type), node, LIBRARY);
+}
+
+/** In `class C extends Base implements Job`, a method of `Base` may be what implements one of `Job`. */
+function linkInheritedImplementations({ edge, names }: ClassContext, type: Type, lineage: Lineage): void {
+  const called = calledByBases(lineage);
+  const ancestors = lineage.types.slice(1);
+  for (const owner of ancestors) {
+    const own = names.lineage(owner);
+    const unrelated = ancestors.filter((other) => other.outline.kind === "interface" && !own.types.includes(other));
+    for (const member of owner.outline.members) {
+      if (member.flags & (STATIC | PRIVATE) || member.kind === "constructor") continue;
+      const node = declarationNode(owner.path, member.id);
+      if (own.external.length < lineage.external.length && (called === "all" || called.has(member.name)))
+        edge(instance(type), node);
+      for (const other of unrelated)
+        for (const declared of other.members.get(member.name) ?? [])
+          if (canOverride(member, owner, declared, other)) edge(dispatch(other, declared), node, instance(type));
+    }
+  }
+}
