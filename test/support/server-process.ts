@@ -5,8 +5,8 @@ import { TIA_BIN } from "./cli.ts";
 import { atEnd } from "./store.ts";
 
 /** The built `tia serve` in a process of its own. `env` comes from `createEnvironment`. */
-export async function startServerProcess(env: Record<string, string | undefined>) {
-  const child = spawn(process.execPath, [TIA_BIN, "serve"], { env: { ...process.env, TIA_PORT: "0", ...env } });
+export async function startServerProcess(env: Record<string, string | undefined>, bin = TIA_BIN) {
+  const child = spawn(process.execPath, [bin, "serve"], { env: { ...process.env, TIA_PORT: "0", ...env } });
   const exited = once(child, "exit").then(([code, signal]) => code ?? signal);
   atEnd(() => child.kill("SIGKILL") && exited);
   const logs: string[] = [];

@@ -55,7 +55,7 @@ const shared = monitoring(remote.monitor, { ...remote.monitor, name: "slow", url
 shared.files["config/server.conf.json"] = JSON.stringify(config);
 shared.env.TIA_DATABASE_URL = await createPostgresDatabase();
 const environments = [await createEnvironment(shared), await createEnvironment(shared)];
-const replicas = await Promise.all(environments.map(startServerProcess));
+const replicas = await Promise.all(environments.map((env) => startServerProcess(env)));
 const proxy = await startProxy(
   port,
   replicas.map(({ url }) => url),
