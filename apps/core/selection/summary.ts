@@ -1,11 +1,14 @@
 import { append, groupBy } from "../collections.ts";
 import type { Files } from "../git/snapshot.ts";
 import { counted, listed } from "../text.ts";
-import type { Change } from "./changes.ts";
+import type { Change, Graphs } from "./changes.ts";
 import { CONFIDENCE } from "./confidence.ts";
+import type { Difference } from "./difference.ts";
+import type { Evidence } from "./evidence.ts";
 import { packageOf } from "./file-kinds.ts";
 import type { Rule } from "./rules/rules.ts";
 import type { AffectedModule, ChangedFile, Pick, RiskLevel, Selection } from "./selection.ts";
+import type { Widening } from "./widening.ts";
 
 // The parts of a selection that describe it, once the tests are picked.
 
@@ -43,9 +46,36 @@ export function modulesOf(paths: string[], matched: Map<Rule, string[]>, files: 
   );
 }
 
+export const changedFilesOf = ({ all, acting, isTest }: Difference, { before, after }: Graphs, evidence: Evidence) =>
+  all.map((path): ChangedFile => {
+    const confidence = evidence.confidenceOf(path);
+    const role = !acting.has(path) && confidence === 0 ? "inert" : isTest(path) ? "test" : "source";
+    const status = !before.files.has(path) ? "added" : after.files.has(path) ? "modified" : "deleted";
+    return { path, status, role, confidence };
+  });
+
+/** What depends on `anything` is named only where it added a test, and no other cause is known for the file. */
+export function widenedBy(widenings: Widening[], code: Change[], met: Change[], picks: Pick[]): Selection["widened"] {
+  const causesOf = ({ files, cause }: Change) => (cause ? files.map((file) => ({ file, cause })) : []);
+  const known = [...widenings, ...code.flatMap(causesOf)];
+  const named = new Set(known.map(({ file }) => file));
+  const addsTests = picks.some((pick) => pick.confidence === CONFIDENCE.widened);
+  const others = met.filter(({ kind }) => addsTests && kind === "anything").flatMap(causesOf);
+  const all = [...known, ...others.filter(({ file }) => !named.has(file))];
+  return [...new Map(all.map(({ file, cause }) => [`${file} ${cause}`, { file, cause }])).values()];
+}
+
 /** Changed functions and values that no test reaches, and whole files where that says it all. */
-export function untestedIn(changedFiles: ChangedFile[], unmet: Change[], isTyped: (path: string) => boolean) {
-  const declarations = groupBy(unmet, (change) => change.files[0]);
+export function untestedIn(changedFiles: ChangedFile[], { code, unknown }: Difference, met: Set<Change>) {
+  const declarations = groupBy(
+    code.filter((change) => !met.has(change)),
+    (change) => change.files[0],
+  );
+  // A file in which only types changed has nothing to test.
+  const behaving = new Set([
+    ...unknown,
+    ...code.flatMap(({ declared, files }) => (declared?.kind === "type" ? [] : files)),
+  ]);
   return changedFiles.flatMap(({ path, role, status, confidence }): Selection["untested"] => {
     if (role !== "source" || status === "deleted") return [];
     const named = (declarations.get(path) ?? []).flatMap(({ declared, side }) =>
@@ -53,7 +83,7 @@ export function untestedIn(changedFiles: ChangedFile[], unmet: Change[], isTyped
         ? [{ file: path, name: declared.name, line: declared.lines?.[0] }]
         : [],
     );
-    return named.length === 0 && confidence === 0 && !isTyped(path) ? [{ file: path }] : named;
+    return named.length === 0 && confidence === 0 && behaving.has(path) ? [{ file: path }] : named;
   });
 }
 

@@ -17,6 +17,13 @@ export interface Widening {
   language?: LanguageEntry;
 }
 
+/** What a changed manifest or config widens to. */
+export function governedBy({ declared, cause, files }: Change): Widening[] {
+  if (declared?.governs === undefined || !cause) return [];
+  const folder = declared.governs;
+  return files.map((file) => ({ file, cause, folder, language: readingOf(file)?.language }));
+}
+
 /** Picks the tests in each folder, and those elsewhere that reach its code: the package and its dependants. */
 export function packageChanges(graph: Graph, tests: readonly Test[], widenings: Widening[]): Change[] {
   const scopes = groupBy(

@@ -2,6 +2,7 @@ import { groupBy } from "../../collections.ts";
 import type { Test } from "../../languages/test.ts";
 import { isInside, nameOf } from "../../paths.ts";
 import { CONFIDENCE } from "../confidence.ts";
+import type { Difference } from "../difference.ts";
 import type { Evidence } from "../evidence.ts";
 import type { Rule, Rules } from "./rules.ts";
 
@@ -16,8 +17,15 @@ export interface AppliedRules {
 }
 
 /** Adds the tests that the rules ask for. */
-export function applyRules(rules: Rules, paths: string[], tests: readonly Test[], evidence: Evidence): AppliedRules {
+export function applyRules(
+  rules: Rules,
+  difference: Difference,
+  tests: readonly Test[],
+  evidence: Evidence,
+): AppliedRules {
   const applied: AppliedRules = { matched: new Map(), answered: new Set(), named: new Set(), warnings: [] };
+  // An edit of comments in code matches no rule, but one of a document does.
+  const paths = [...new Set([...difference.acting, ...difference.unanalysed])].sort();
   const byFile = rules.rules.length > 0 ? [...groupBy(tests, (test) => test.file)] : [];
   for (const rule of rules.rules) {
     const named = rule.testPaths.flatMap(({ text, matches }) => {
@@ -38,7 +46,7 @@ export function applyRules(rules: Rules, paths: string[], tests: readonly Test[]
       applied.answered.add(path);
     }
   }
-  for (const test of paths.length > 0 ? tests.filter(({ file }) => rules.alwaysRun?.(file)) : []) {
+  for (const test of difference.all.length > 0 ? tests.filter(({ file }) => rules.alwaysRun?.(file)) : []) {
     evidence.add(test, [], { confidence: CONFIDENCE.otherRule, reason: "alwaysRun names it" });
   }
   return applied;
