@@ -15,9 +15,9 @@ const textsIn = ({ dialect }: Store, position: number) =>
   dialect === "sqlite" ? "json_each(?)" : `jsonb_array_elements_text($${position}::text::jsonb)`;
 
 /** A column of a case's newest results that were not skipped. CROSS JOIN makes SQLite start from their index. */
-const newest = (column: string, caseId: string, count: number) =>
+const newest = (column: string, caseId: string, count: number, condition = "true") =>
   `SELECT ${column} FROM test_results r CROSS JOIN recordings g
-    WHERE r.case_id = ${caseId} AND g.id = r.recording_id AND g.run_id IS NOT NULL AND r.outcome <> 'skipped'
+    WHERE r.case_id = ${caseId} AND g.id = r.recording_id AND g.run_id IS NOT NULL AND r.outcome <> 'skipped' AND ${condition}
     ORDER BY r.recording_id DESC LIMIT ${count}`;
 
 /** The last runs of each test. One case that still runs stands for the test, so that a file's other cases are not read. */
@@ -56,4 +56,16 @@ export const changesSince = (store: Store, repositoryId: string, firstRunId: num
     z.object({ path: z.string(), runId: number }),
     JSON.stringify(paths),
     repositoryId,
+  );
+
+/** The failed cases of the runs, each with the outcome that it had the time before. */
+export const failuresOfRuns = (store: Store, runIds: readonly number[]) =>
+  rows(
+    store,
+    `SELECT c.id AS "caseId", c.test_name AS name, u.run_id AS "runId",
+        (${newest("r.outcome", "c.id", 1, "r.recording_id < u.id")}) AS before
+      FROM recordings u CROSS JOIN test_results f CROSS JOIN test_cases c
+      WHERE u.run_id IN (${runIds.join(", ") || "NULL"}) AND f.recording_id = u.id AND f.outcome = 'failed'
+        AND c.id = f.case_id`,
+    z.object({ caseId: number, name: z.string(), runId: number, before: z.string().nullable() }),
   );

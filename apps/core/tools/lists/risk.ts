@@ -1,1 +1,4 @@
-export const riskTools = [];
+import { predictPrRisk } from "../predict-pr-risk.ts";
+import { trainRiskModel } from "../train-risk-model.ts";
+
+export const riskTools = [trainRiskModel, predictPrRisk];
