@@ -34,7 +34,7 @@ export async function request(server: string, url: string | URL, init: RequestIn
   const { status } = response;
   const body = refusal.safeParse(await response.json().catch(() => undefined)).data;
   const message = body?.message ?? body?.error?.message;
-  const contact = body?.contactInfo && !message?.includes(body.contactInfo) ? ` Contact: ${body.contactInfo}` : "";
+  const contact = body?.contactInfo ? ` ${body.contactInfo}` : "";
   const hadKey = new Headers(init.headers).has("authorization");
 
   if (GATEWAY_ERRORS.includes(status)) throw serverDown(server, `HTTP ${status}`);
@@ -47,10 +47,10 @@ export async function request(server: string, url: string | URL, init: RequestIn
   if (status === 403 && !hadKey && body?.code === "address_not_allowed") {
     throw new TiaError(
       "api_key_required",
-      `There is no API key for ${server}, which issues none to this address. Ask for one, and set TIA_API_KEY.${contact}`,
+      `There is no API key for ${server}, and it issues none. Get one, and set TIA_API_KEY. The server says: ${message}`,
     );
   }
-  if (body?.code && message) throw new TiaError(body.code, `${server}: ${message}${contact}`);
+  if (body?.code && message) throw new TiaError(body.code, `${server}: ${message}`);
   const moved = response.headers.get("location")?.replace(/[?#].*/, "");
   throw new TiaError(
     "server_refused",

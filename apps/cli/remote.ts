@@ -79,6 +79,7 @@ export async function withRemote<Result>(
       .callTool({ name, arguments: args }, undefined, {
         timeout: SILENCE_TIMEOUT_MS,
         resetTimeoutOnProgress: true,
+        // A signal for each call, since the SDK never removes its listener.
         signal: AbortSignal.any([connection.signal]),
         onprogress: ({ message }) => terminal.interactive && message && terminal.err(`${message}\n`),
       })

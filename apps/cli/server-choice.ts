@@ -14,7 +14,7 @@ export function serverUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new TiaError(
-      "invalid_arguments",
+      "invalid_input",
       "The server's URL must look like https://tia.example.com, with no user or password. Check --server and TIA_URL.",
     );
   }

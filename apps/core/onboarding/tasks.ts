@@ -10,7 +10,7 @@ export interface Task {
 
 const CHECKOUT = "`repo_path` (the top of the current git checkout)";
 const MONITORED =
-  "Pass the repository that the user names as `name`, or the module as `module`. `repo_monitor` with `action: status` lists both.";
+  "Pass the user's repository as `name`, or module as `module`; `repo_monitor` with `action: status` lists both.";
 
 export const tasks: Task[] = [
   {
@@ -63,7 +63,7 @@ export const tasks: Task[] = [
     argumentHint: "[repository or module] [from] [to]",
     steps: [
       `${MONITORED} With neither, take the repository that the current checkout is a clone of.`,
-      "Call `impact_analysis`, with `from` and `to` if the user gives them. On `no_watermark`, ask the user for `from`.",
+      "Call `impact_analysis`, with `from` and `to` if the user gives them. If there is no watermark, ask the user for `from`.",
       "Call `test_recommendation` with the same arguments.",
       "Show the affected modules, then the tests in running order, each with its risk level and reason.",
     ],
@@ -104,9 +104,9 @@ export const tasks: Task[] = [
 ];
 
 const ANSWERS = [
-  "`action_required`: run each of `instructions` in order, with its `argv`, `cwd` and `env` unchanged. Stop at the first failure. Then make `next_call`, if there is one.",
+  "`action_required`: run `instructions` in order, unchanged, and stop at a failure. Then make `next_call`, if any.",
   "`running`: call `get_job` with the `job_id` until the job is done.",
-  "`error`: show its message, which says what to do. An error never means that no test is affected.",
+  "`error`: show its message. An error never means that no test is affected.",
 ];
 
 /** What an agent is told to do. `input` is what the user typed after the command, or the agent's placeholder for it. */
