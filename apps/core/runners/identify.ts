@@ -2,6 +2,7 @@ import { groupBy } from "../collections.ts";
 import type { Test } from "../languages/test.ts";
 import { isInside, joinPath, nameOf } from "../paths.ts";
 import { jvmName } from "./jvm.ts";
+import { prefixesOf } from "./scopes.ts";
 
 export interface CaseName {
   name: string;
@@ -106,10 +107,14 @@ export function caseIdentifier(allTests: Test[]): (reported: CaseName, root?: st
       const test = findName([owner, name.slice(0, cut)].filter(Boolean).join("."), root);
       if (test) return { id: test.name + withoutSignature(name.slice(cut)), file: test.file, test };
     }
-    const test = findName(owner, root);
-    if (!test) return undefined;
-    const inner = test.file.endsWith(".py") ? "::" : ".";
-    return { id: test.name + inner + name.replace(/\(\)$/, ""), file: test.file, test };
+    // The selection may know only the class or the file around it.
+    for (const outer of prefixesOf(owner, ".").reverse()) {
+      const test = findName(outer, root);
+      if (!test) continue;
+      const inner = [...owner.slice(outer.length).split(".").slice(1), name.replace(/\(\)$/, "")];
+      return { id: [test.name, ...inner].join(test.file.endsWith(".py") ? "::" : "."), file: test.file, test };
+    }
+    return undefined;
   }
 
   function unknown({ name, classname = "", file, suites }: CaseName): Identity {

@@ -55,11 +55,25 @@ def watch_with_profiler():
     return stop
 
 
-def is_traced_child(arguments, environment):
-    words = [os.fsdecode(word) for word in ([arguments] if isinstance(arguments, (str, bytes, os.PathLike)) else arguments)]
-    is_isolated = "python" in os.path.basename(words[0]) and {"-I", "-E", "-S"} & set(words)
-    variables = os.environ if environment is None else environment
-    return not is_isolated and HERE in str(variables.get("PYTHONPATH")) and "RECORD_TRACE_LOGS" in variables
+def follow_children():
+    """A child that is given an environment of its own is traced too, unless it is told to ignore that."""
+    import functools
+    import subprocess
+
+    start = subprocess.Popen.__init__
+
+    @functools.wraps(start)
+    def start_traced(self, args, *rest, **options):
+        global whole
+        words = [str(word) for word in args] if isinstance(args, (list, tuple)) else str(args).split()
+        if words and "python" in os.path.basename(words[0]) and {"-I", "-E", "-S"} & set(words[1:4]):
+            whole = False
+        env = dict(os.environ if options.get("env") is None else options["env"])
+        folders = [folder for folder in env.get("PYTHONPATH", "").split(os.pathsep) if folder and folder != HERE]
+        options["env"] = dict(env, PYTHONPATH=os.pathsep.join([HERE] + folders), RECORD_TRACE_ROOT=ROOT, RECORD_TRACE_LOGS=LOGS)
+        start(self, args, *rest, **options)
+
+    subprocess.Popen.__init__ = start_traced
 
 
 def audit(event, arguments):
@@ -69,9 +83,7 @@ def audit(event, arguments):
         if entered is None and is_own(getattr(arguments[0], "co_filename", "")):
             entered = watch_with_profiler()
     elif event == "sys.setprofile":
-        whole = whole and (replacing or hasattr(sys, "monitoring"))
-    elif event == "subprocess.Popen":
-        whole = whole and is_traced_child(arguments[1], arguments[3])
+        whole = whole and replacing
 
 
 def is_own(filename):
@@ -135,7 +147,9 @@ if LOGS and os.path.isdir(LOGS):
     log('{"open": true}')
     if hasattr(sys, "monitoring"):
         entered = watch_with_monitoring()
-    sys.addaudithook(audit)
+    else:
+        sys.addaudithook(audit)
+    follow_children()
     atexit.register(flush)
     os._exit = flush_and_exit
     if hasattr(os, "register_at_fork"):
