@@ -23,11 +23,13 @@ const TSCONFIG = /(^|[/.])[tj]sconfig[^/]*\.json$|(tsconfigs?|typescript-config|
 const JSON_CONFIG =
   /^(jest[.-].*\.json|vitest\.(workspace|projects)\.json|\.mocharc\.jsonc?|\.swcrc|\.babelrc(\.json)?|babel\.config\.json)$/;
 
+export const isDeclarationFile = (path: string): boolean => /\.d\.[cm]?ts$/.test(path);
+
 function dialectOf(path: string): string | undefined {
   if (path.includes("node_modules/") || path.includes(".yarn/") || path.startsWith(".pnp.")) return undefined;
   const name = nameOf(path);
   const source = SOURCE_DIALECTS.get(extensionOf(name));
-  if (source === "ts" && /\.d\.[cm]?ts$/.test(name)) return "dts";
+  if (source === "ts" && isDeclarationFile(name)) return "dts";
   if ((source === "ts" || source === "jsx") && CONFIG_CODE.test(name)) return `${source} config`;
   if (source) return source;
   if (name === "package.json" || LOCKFILES.includes(name)) return name;

@@ -8,6 +8,10 @@ import type { Value } from "./value.ts";
 export type Reference = string;
 
 export const ANY_MEMBER = "*";
+/** As a member: the class or object itself, and none of its functions. */
+export const ITSELF = "@";
+/** As a member: each export of a module that something mentions. */
+export const MENTIONED = "?";
 /** The export that `module.exports = value` sets. */
 export const WHOLE_EXPORT = "=";
 /** The unit that holds a file's type syntax. */
@@ -61,7 +65,7 @@ export interface Code {
   traits: Trait[];
 }
 
-export type Trait = "asserts types" | "declares globals" | "has inline tests";
+export type Trait = "asserts types" | "declares globals" | "has inline tests" | "has root hooks";
 
 /** A declaration, and what its code refers to. */
 export interface Unit extends Declaration {
@@ -76,15 +80,17 @@ export interface Unit extends Declaration {
   mentions?: string[];
   /** The modules that it loads. */
   loads?: number[];
-  /** Strings that may name files, with `*` for each unknown part. */
+  /** Strings that may name files, with `*` for each unknown part. One that starts with `**` is surely a path. */
   paths?: string[];
   /** Computed specifiers, with `*` for each unknown part. */
   globs?: string[];
   mocks?: number[];
   /** A class's bases and interfaces: references, or the names of globals after a `.`. */
   bases?: Reference[];
-  /** Classes whose instances it hands to an imported function. */
-  handsOver?: [callee: Reference, instance: Reference][];
+  /** As `callee>argument`: what it hands to a function that may be a library's. */
+  handsOver?: string[];
+  /** For `const value = new Class()`: the class. */
+  instanceOf?: Reference;
   acts?: Act[];
 }
 

@@ -33,7 +33,7 @@ export function readTemplate(top: TopLevel, template: string): void {
   draft.hasher.text(
     /<(pre|textarea)\b|lang=["']?(pug|sass|styl)/.test(template) ? template : template.replace(/\s+/g, " ").trim(),
   );
-  for (const reference of top.bindings.values()) if (reference) draft.add("references", reference);
+  for (const reference of file.bindings.values()) if (reference) draft.add("references", reference);
   for (const [word] of template.matchAll(/[\p{L}_$][\p{L}\p{N}_$]*/gu)) draft.add("mentions", word);
   for (const [, string = ""] of template.matchAll(/["'(]([^"'()\s]{1,240})(?=["')])/g)) noteString(draft, string);
   for (const [, specifier = ""] of template.matchAll(SPECIFIERS)) {
@@ -43,8 +43,8 @@ export function readTemplate(top: TopLevel, template: string): void {
   // A plug-in may import a component for a tag that no script declares.
   for (const [, tag = ""] of template.matchAll(/<([A-Z]\w*|[a-z]\w*(?:-\w+)+)/g)) {
     const name = tag.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
-    if (!top.bindings.has(name)) draft.add("paths", `*/${name}.vue`);
+    if (!file.bindings.has(name)) draft.add("paths", `*/${name}.vue`);
   }
-  top.bindings.set("(template)", "(template)");
+  file.bindings.set("(template)", "(template)");
   top.exports.push(["default", "(template)"]);
 }

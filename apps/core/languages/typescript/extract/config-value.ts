@@ -109,7 +109,8 @@ export function configValue(program: Program): Value {
         if (/config|project|workspace|^with|^assign$|merge/i.test(calledName(node)))
           return all([node.callee, ...node.arguments]);
     }
-    const text = builtText(node, constant);
+    // A path from a folder that is not known is most likely one from the config's.
+    const text = builtText(node, constant).replace(/^\*\/(?=\w)/, "./");
     if (text === "*") return null;
     return text.includes("*") && node.type !== "TemplateLiteral" ? null : text;
   }

@@ -8,7 +8,7 @@ import { builtText } from "./syntax.ts";
 /** Bounds the work on constants that refer to each other. */
 const MOST_CONSTANTS = 20;
 
-type Listed = "references" | "mentions" | "paths" | "globs" | "bases";
+type Listed = "references" | "mentions" | "paths" | "globs" | "bases" | "handsOver";
 
 /** A unit while its code is read. */
 export class Draft {
@@ -25,6 +25,10 @@ export class Draft {
   add(list: Listed, item: string): void {
     this.lists[list] ??= new Set();
     this.lists[list].add(item);
+  }
+
+  mention(name: string | undefined): void {
+    if (name && !name.includes("*")) this.add("mentions", name);
   }
 
   startBody(): void {
@@ -49,6 +53,7 @@ export class Draft {
     if (lists.mentions) unit.mentions = [...lists.mentions];
     if (lists.paths) unit.paths = [...lists.paths];
     if (lists.globs) unit.globs = [...lists.globs];
+    if (lists.handsOver) unit.handsOver = [...lists.handsOver];
     if (lists.bases) unit.bases = [...lists.bases];
     return unit;
   }
@@ -60,9 +65,9 @@ export interface Use {
   /** Each with a space before it. */
   members: string;
   draft: Draft;
-  role?: "base" | "interface" | "constructed" | "read";
-  /** For an instance that is an argument: the name that the callee starts with. */
-  callee?: string;
+  role?: "base" | "interface" | "constructed" | "handed over" | "read";
+  /** What it is handed over to. */
+  callee?: Reference;
 }
 
 interface Scope {
@@ -77,7 +82,9 @@ interface Scope {
 /** What is known of one file while it is read. */
 export class FileDraft {
   readonly drafts: Draft[] = [];
-  readonly modules = new Map<string, number>();
+  readonly specifiers: string[] = [];
+  /** What each top-level name stands for. "" is a value that load-time code makes. */
+  readonly bindings = new Map<string, Reference>();
   /** In the end: the uses of top-level and global names. */
   readonly uses: Use[] = [];
   readonly traits = new Set<Trait>();
@@ -86,6 +93,7 @@ export class FileDraft {
   readonly load: Draft;
   readonly types: Draft;
   private readonly ordinals = new Map<string, number>();
+  private readonly modules = new Map<string, number>();
   private readonly constants = new Map<string, Node>();
   private readonly scopes: Scope[] = [];
   private readonly lineAt: (offset: number) => number;
@@ -121,7 +129,7 @@ export class FileDraft {
   }
 
   module(specifier: string): number {
-    const index = this.modules.get(specifier) ?? this.modules.size;
+    const index = this.modules.get(specifier) ?? this.specifiers.push(specifier) - 1;
     this.modules.set(specifier, index);
     return index;
   }
@@ -148,10 +156,12 @@ export class FileDraft {
   /** The text that an expression builds, with the constants that are in scope filled in. */
   textOf(node: Node): string {
     let steps = 0;
-    return builtText(node, (name) => {
-      const scope = this.scopes.findLast(({ names }) => names?.has(name));
-      return steps++ < MOST_CONSTANTS ? (scope ? scope.constants : this.constants)?.get(name) : undefined;
-    });
+    return builtText(node, (name) => (steps++ < MOST_CONSTANTS ? this.constantOf(name) : undefined));
+  }
+
+  constantOf(name: string): Node | undefined {
+    const scope = this.scopes.findLast(({ names }) => names?.has(name));
+    return (scope ? scope.constants : this.constants)?.get(name);
   }
 
   leaveScope(): void {

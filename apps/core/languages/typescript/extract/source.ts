@@ -33,7 +33,7 @@ function readComments(file: FileDraft, comments: readonly Comment[]): Code["prag
 
 /** Turns the uses of top-level names into references. */
 function finish(file: FileDraft, top: TopLevel, pragmas: Code["pragmas"], open: boolean): SourceFacts {
-  const { bindings } = top;
+  const { bindings } = file;
   const reads = new Set(top.imported);
   const readImports = new Set<string>();
   const constructed = new Set<Reference>();
@@ -53,11 +53,9 @@ function finish(file: FileDraft, top: TopLevel, pragmas: Code["pragmas"], open: 
       if (members) reads.add(reference);
       // In a cycle of imports, the value may not be there yet.
       if (top.hasModuleSyntax && reference.startsWith("#")) readImports.add(name);
-    } else if (role === "constructed") {
-      const receiver = callee && bindings.get(callee);
-      if (receiver?.startsWith("#")) draft.unit.handsOver = [...(draft.unit.handsOver ?? []), [receiver, reference]];
-      constructed.add(reference);
-    } else if (root !== draft.unit.name || members.includes(ANY_MEMBER)) draft.add("references", reference);
+    } else if (role === "constructed") constructed.add(reference);
+    else if (role === "handed over") draft.add("handsOver", `${callee}>${reference}`);
+    else if (root !== draft.unit.name || members.includes(ANY_MEMBER)) draft.add("references", reference);
   }
   for (const name of [...readImports].sort()) file.load.hasher.text(name);
   const named = [...bindings].filter(([name, reference]) => reference && !name.includes(" "));
@@ -74,7 +72,7 @@ function finish(file: FileDraft, top: TopLevel, pragmas: Code["pragmas"], open: 
   if (acts.has("jsx")) code.bindings = named;
   if (acts.has("computed call")) code.constructed = [...constructed];
   const module = {
-    modules: [...file.modules.keys()],
+    modules: file.specifiers,
     exports: top.exports.map(([exported, name]): [string, Reference] => [exported, bindings.get(name) ?? ""]),
     stars: top.stars,
     classes: top.classes,
@@ -107,7 +105,8 @@ function readProgram(text: string, lang: Lang, more?: (top: TopLevel, program: P
   const file = new FileDraft(text);
   const top = new TopLevel(file);
   file.load.hasher.text(parsed.program.hashbang?.value ?? "");
-  top.read(parsed.program.body);
+  if (lang === "dts") top.readDeclarations(parsed.program.body);
+  else top.read(parsed.program.body);
   more?.(top, parsed.program);
   return finish(file, top, readComments(file, parsed.comments), false);
 }

@@ -8,15 +8,15 @@ const LONGEST_NAME = 240;
 const MEMBER_NAMES = /^[\p{L}_$][\p{L}\p{N}_$]*(\.[\p{L}_$][\p{L}\p{N}_$]*)*$/u;
 const MEMBER_PATTERN = /^([\w$]*)\*(?:[\w$*]*\*)?([\w$]*)$/;
 /** Has an extension, or a slash and is no URL path. */
-const PATH = /\.[a-z][a-z\d]*$|^[^/\s]+[/\\]\S*$/i;
+const PATH = /\.[a-z][a-z\d]*\}?$|^[^/\s]+[/\\]\S*$/i;
 const SCRIPTS_IN_COMMAND = /(?<=\s["']?)[\w./*@-]+\.[cm]?[jt]sx?\b|(?<=^(?:node|tsx|ts-node|bun) )[\w./*@][\w./*@-]*/g;
 const PACKAGE_SCRIPT = /^(npm|pnpm|yarn|npx)(\.cmd)?( |$)/;
 const LISTS_FOLDER = /^(readdir|opendir|glob|globby|fg)(Sync)?$/;
 const TAKES_PATH =
   /^(readFile|readJson|readJSON|createReadStream|exists|stat|cp|copy|copyFile|fork|execFile|spawn)(Sync)?$/;
 
-export function notePath(draft: Draft, text: string): void {
-  if (mayBePath(text) && /[^*./]/.test(text)) draft.add("paths", text.replace(/\*+/g, "*"));
+export function notePath(draft: Draft, text: string, isSure = false): void {
+  if (mayBePath(text) && /[^*./]/.test(text)) draft.add("paths", (isSure ? "*" : "") + text.replace(/\*+/g, "*"));
 }
 
 /** A string may name a member, a file or a command. It has `*` for each part that is not known. */
@@ -57,7 +57,7 @@ function mentionKeys(draft: Draft, node: Node | null): void {
   if (node?.type !== "ObjectExpression") return;
   for (const property of node.properties) {
     if (property.type !== "Property") continue;
-    draft.add("mentions", keyOf(property.key, property.computed) ?? "");
+    draft.mention(keyOf(property.key, property.computed));
     mentionKeys(draft, property.value);
   }
 }
@@ -69,7 +69,7 @@ export function noteArguments(draft: Draft, call: CallExpression | NewExpression
   if (isPathJoin(call) || (name === "URL" && call.arguments.length > 1)) {
     const text = builtText(call);
     if (text === "./*") draft.add("paths", text);
-    notePath(draft, text);
+    notePath(draft, text, text.startsWith("*/"));
     return text !== "*";
   }
   if (name === "glob" && dottedName(call.callee) === "import.meta.glob") noteGlobImport(draft, first);

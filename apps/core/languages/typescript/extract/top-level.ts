@@ -1,6 +1,6 @@
 // biome-ignore-all lint/correctness/noVoidTypeReturn: a case reads its node and is done.
 import type { Node, Span, VariableDeclaration } from "oxc-parser";
-import { type Reference, SELF, WHOLE_EXPORT } from "../facts.ts";
+import { ITSELF, MENTIONED, type Reference, SELF, WHOLE_EXPORT } from "../facts.ts";
 import { readClass, readObject } from "./classes.ts";
 import type { Draft, FileDraft } from "./draft.ts";
 import { isInert } from "./inert.ts";
@@ -21,8 +21,6 @@ function declaredNames(statement: Node | null): string[] {
 
 /** Splits a module's statements into units, which run when they are used, and load-time code, which always runs. */
 export class TopLevel {
-  /** What each top-level name stands for. "" is a value that load-time code makes. */
-  readonly bindings = new Map<string, Reference>();
   /** Exports with the top-level names that they start with. */
   readonly exports: [exported: string, name: string][] = [];
   readonly stars: number[] = [];
@@ -52,8 +50,20 @@ export class TopLevel {
       if (statement.type === "ImportDeclaration") this.import(statement);
     }
     for (const statement of statements) this.statement(statement);
-    if (!this.bindings.has("exports") && (!this.hasModuleSyntax || this.exports.length === 0))
-      this.bindings.set("exports", `#${this.file.module(SELF)}`);
+    if (!this.file.bindings.has("exports") && !statements.some(({ type }) => type.startsWith("Export")))
+      this.file.bindings.set("exports", `#${this.file.module(SELF)}`);
+  }
+
+  /** A declaration file holds types alone, and may declare any name. */
+  readDeclarations(statements: readonly Node[]): void {
+    for (const statement of statements) {
+      readType(this.file, statement);
+      if ("source" in statement && statement.source?.type === "Literal")
+        this.loadModule(String(statement.source.value), true);
+      if (/^(Import|Export)/.test(statement.type)) this.hasModuleSyntax = true;
+      if (/^TS(Global|Module)/.test(statement.type)) this.file.traits.add("declares globals");
+    }
+    this.file.bindings.set("exports", "");
   }
 
   private loadModule(specifier: string, typeOnly: boolean): number {
@@ -69,8 +79,8 @@ export class TopLevel {
 
   private bind(name: string, reference: Reference): void {
     // To declare a name twice is a syntax error, or replaces the first.
-    if (this.bindings.has(name)) this.file.load.hasher.text(name);
-    else this.bindings.set(name, reference);
+    if (this.file.bindings.has(name)) this.file.load.hasher.text(name);
+    else this.file.bindings.set(name, reference);
   }
 
   private import(node: Extract<Node, { type: "ImportDeclaration" }>): void {
@@ -120,11 +130,18 @@ export class TopLevel {
       case "FunctionDeclaration":
       case "ClassDeclaration":
       case "TSEnumDeclaration":
-        return node.id && !this.bindings.has(node.id.name) ? this.define(node.id.name, node, node) : this.effect(node);
+        return node.id && !this.file.bindings.has(node.id.name)
+          ? this.define(node.id.name, node, node)
+          : this.effect(node);
       case "VariableDeclaration":
         return this.variables(node);
       case "ExpressionStatement":
         if (this.commonJs(node.expression) || this.store(node.expression)) return;
+        if (
+          node.expression.type === "CallExpression" &&
+          /^(before|after)(Each)?$/.test(dottedName(node.expression.callee))
+        )
+          file.traits.add("has root hooks");
     }
     this.effect(node);
   }
@@ -162,20 +179,20 @@ export class TopLevel {
           this.exportReference(exported, `#${module} ${local}`);
         } else {
           this.exports.push([exported, local]);
-          if (!this.file.taken.has(local) && !this.bindings.has(local)) this.file.load.hasher.text(local);
+          if (!this.file.taken.has(local) && !this.file.bindings.has(local)) this.file.load.hasher.text(local);
         }
       }
   }
 
   private exportReference(exported: string, reference: Reference): void {
     const name = `export ${this.exports.length}`;
-    this.bindings.set(name, reference);
+    this.file.bindings.set(name, reference);
     this.exports.push([exported, name]);
   }
 
   private exportValue(exported: string, value: Node): void {
     const node = unwrapped(value);
-    if (node.type === "Identifier" && this.isReady(node.name) && !GLOBALS.test(node.name)) {
+    if (node.type === "Identifier" && (this.file.bindings.has(node.name) || this.hoisted.has(node.name))) {
       this.exports.push([exported, node.name]);
       return;
     }
@@ -233,16 +250,33 @@ export class TopLevel {
     const method = node.type === "AssignmentExpression" ? this.walker.functionIn(node.right) : undefined;
     this.walker.self = `@${root}`;
     if (method) this.asFunction(draft, method);
+    else if (node.type === "CallExpression" && owner.unit.kind === "function")
+      this.assignToFunction(draft, owner, node, values);
     else this.walker.within(draft, () => this.walker.all(values));
     this.walker.self = "exports";
     return true;
+  }
+
+  /** What is copied onto a function becomes its members, so a namespace's exports need a mention. */
+  private assignToFunction(draft: Draft, owner: Draft, span: Span, values: Node[]): void {
+    const { walker } = this;
+    const whole = this.file.declareIn(owner, "assign(all)", "value", span);
+    whole.unit.member = "";
+    walker.within(whole, () => walker.all(values));
+    walker.within(draft, () => {
+      for (const value of values) {
+        if (value.type === "Identifier" && /^#\d+$/.test(this.file.bindings.get(value.name) ?? ""))
+          walker.use(value.name, ` ${MENTIONED}`);
+        else walker.walk(value);
+      }
+    });
   }
 
   private variables(node: VariableDeclaration): void {
     for (const declarator of node.declarations) {
       const { id, init } = declarator;
       const bindings = plainBindings(id);
-      const fresh = bindings?.every(([name]) => !this.bindings.has(name)) && !node.kind.includes("using");
+      const fresh = bindings?.every(([name]) => !this.file.bindings.has(name)) && !node.kind.includes("using");
       const source = init && dottedName(init);
       if (fresh && bindings && init && moduleRead(init)) {
         const module = this.walker.loadModule(init);
@@ -268,7 +302,7 @@ export class TopLevel {
   }
 
   private isReady(name: string): boolean {
-    return this.bindings.has(name) || this.hoisted.has(name) || (GLOBALS.test(name) && !this.file.taken.has(name));
+    return this.file.bindings.has(name) || this.hoisted.has(name) || (GLOBALS.test(name) && !this.file.taken.has(name));
   }
 
   /** Whether a value can be made without running code. If so, what it reads is noted. */
@@ -295,7 +329,7 @@ export class TopLevel {
     if (!this.isInert(value)) {
       this.effects++;
       file.load.hasher.text(name);
-      file.load.add("references", `${name} this`);
+      file.load.add("references", `${name} ${ITSELF}`);
     }
     this.bind(name, name);
     const isClass = node?.type === "ClassDeclaration" || node?.type === "ClassExpression";
@@ -305,6 +339,7 @@ export class TopLevel {
     if (method) return this.asFunction(draft, method);
     if (value && value !== node && (isClass || isObject) && "typeAnnotation" in value)
       readType(file, value.typeAnnotation);
+    if (node?.type === "NewExpression") draft.unit.instanceOf = file.bindings.get(dottedName(node.callee));
     if (isClass) this.classes.push(name);
     if (isObject) this.objects.push(name);
     walker.within(draft, () => {

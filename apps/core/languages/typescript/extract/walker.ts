@@ -1,17 +1,14 @@
 // biome-ignore-all lint/correctness/noVoidTypeReturn: a case reads its node and is done.
-import type { CallExpression, NewExpression, Node, VariableDeclaration } from "oxc-parser";
-import { ANY_MEMBER } from "../facts.ts";
+import type { Node, VariableDeclaration } from "oxc-parser";
+import { ANY_MEMBER, ITSELF } from "../facts.ts";
+import { noteComputedMember, readCall } from "./calls.ts";
 import { readClass } from "./classes.ts";
 import type { Draft, FileDraft, Use } from "./draft.ts";
-import { noteArguments, noteBuiltString, noteComputedImport, noteString } from "./strings.ts";
+import { noteBuiltString, noteComputedImport, noteString } from "./strings.ts";
 import * as syntax from "./syntax.ts";
 import { childAt, readType, shapes } from "./types.ts";
 
 const COMPARISONS = new Set(["===", "!==", "==", "!="]);
-/** Calls whose first argument is a title or an expected value, and so names no member or file. */
-const ONLY_SHOWS = new Set(["describe", "it", "test", "toBe", "toEqual", "toStrictEqual", "toContain", "toMatch"]);
-const MOCKS = new Set(["mock", "doMock", "unstable_mockModule", "createMockFromModule", "requireMock", "importMock"]);
-const TYPE_MACROS = new Set(["defineProps", "defineEmits", "defineModel"]);
 
 /** Reads code into the current unit: hashes it, and notes what it refers to and mentions. */
 export class Walker {
@@ -21,7 +18,7 @@ export class Walker {
   /** In a decorated class, the compiler may turn the types of parameters into code. */
   emitsTypes: Draft | undefined;
   /** Strings name nothing by themselves here. */
-  private quiet = false;
+  quiet = false;
 
   constructor(readonly file: FileDraft) {
     this.draft = file.load;
@@ -57,7 +54,7 @@ export class Walker {
         return this.quiet ? undefined : noteString(this.draft, node.value);
       case "CallExpression":
       case "NewExpression":
-        return this.call(node);
+        return readCall(this, node);
       case "ArrowFunctionExpression":
       case "FunctionExpression":
         return node.id ? this.named(node.id.name, node) : this.function(node);
@@ -115,7 +112,7 @@ export class Walker {
         return this.pattern(node);
       case "AssignmentExpression":
         hasher.text(node.operator);
-        if (node.left.type === "MemberExpression") this.chain(node.left, "", true);
+        if (node.left.type === "MemberExpression") this.chain(node.left, "", node.operator === "=");
         else this.walk(node.left);
         if (node.left.type !== "MemberExpression") return this.named(syntax.keyOf(node.left), node.right);
         return this.named(syntax.keyOf(node.left.property, node.left.computed), node.right);
@@ -187,7 +184,7 @@ export class Walker {
   }
 
   /** An expression that is only compared or printed. */
-  private shown(node: Node | null): void {
+  shown(node: Node | null): void {
     const outer = this.quiet;
     this.quiet ||= node?.type === "Literal" || node?.type === "TemplateLiteral";
     this.walk(node);
@@ -222,14 +219,16 @@ export class Walker {
         return this.use(node.name, members);
       case "ThisExpression":
         hasher.code(6);
-        return this.use(this.self, members || (this.self === "exports" ? "" : " this"));
+        if (this.self === "exports") return this.use(this.self, members);
+        return this.use(this.self, ` ${ITSELF}`);
       case "MemberExpression":
       case "JSXMemberExpression": {
         const name = this.key(node.property, node.type === "MemberExpression" && node.computed);
         hasher.code(node.type === "MemberExpression" && node.optional ? 7 : 8);
-        if (name !== undefined) this.draft.add("mentions", name);
+        // To replace a member is not to call it.
+        if (!assigned) this.draft.mention(name);
         if (name === "vitest" && node.object.type === "MetaProperty") this.file.traits.add("has inline tests");
-        return this.chain(node.object, ` ${name ?? (assigned ? "set" : ANY_MEMBER)}${members}`);
+        return this.chain(node.object, ` ${name?.replaceAll(" ", "_") ?? (assigned ? ITSELF : ANY_MEMBER)}${members}`);
       }
       case "TSAsExpression":
       case "TSNonNullExpression":
@@ -254,74 +253,17 @@ export class Walker {
     const module = this.file.module(specifier);
     this.draft.hasher.text(node.type).text(specifier).text(members);
     this.draft.load(module);
-    for (const name of members.split(" ").slice(1)) this.draft.add("mentions", name);
+    for (const name of members.split(" ").slice(1)) this.draft.mention(name);
     return `#${module}${members}`;
   }
 
-  private import(source: Node): void {
+  import(source: Node): void {
     const specifier = syntax.stringOf(source);
     if (specifier) {
       this.draft.load(this.file.module(specifier));
       this.draft.add("references", `#${this.file.module(specifier)}`);
     } else noteComputedImport(this.file, this.draft, source);
     this.shown(source);
-  }
-
-  private call(node: CallExpression | NewExpression): void {
-    const { draft, file } = this;
-    const name = syntax.calledName(node);
-    const callee = syntax.unwrapped(node.callee);
-    const [first, second] = node.arguments;
-    if (node.type === "NewExpression") {
-      draft.hasher.code(9);
-      if (callee.type === "Identifier") this.use(callee.name, "", "constructed");
-    } else {
-      draft.hasher.code(node.optional ? 10 : 11);
-      if (first && MOCKS.has(name) && /^(vi|jest)\./.test(syntax.dottedName(callee)))
-        if (this.mock(name, first, second)) return this.all(node.arguments.slice(1));
-      if (first && syntax.isLoader(node)) return this.import(first);
-    }
-    if (callee.type === "MemberExpression" && syntax.keyOf(callee.property, callee.computed) === undefined)
-      draft.act("computed call");
-    else if (callee.type === "Identifier" && (name === "eval" || name === "Function")) draft.act("eval");
-    else if (name === "expectTypeOf" || name === "assertType" || name === "expectType")
-      file.traits.add("asserts types");
-    else if (node.typeArguments && TYPE_MACROS.has(name)) draft.act("uses types");
-    readType(file, node.typeArguments);
-    const outer = this.quiet;
-    const joined = !outer && noteArguments(draft, node, name);
-    this.quiet = false;
-    this.walk(node.callee);
-    for (const argument of node.arguments) {
-      this.quiet = (joined || outer) && argument.type !== "ConditionalExpression" && syntax.builtText(argument) !== "*";
-      this.handOver(callee, argument);
-      if (argument === first && ONLY_SHOWS.has(name)) this.shown(argument);
-      else this.walk(argument);
-    }
-    draft.hasher.code(1);
-    this.quiet = outer;
-  }
-
-  /** Notes an instance that is an argument, or a part of one. */
-  private handOver(callee: Node, argument: Node | null): void {
-    if (argument?.type === "NewExpression" && argument.callee.type === "Identifier")
-      this.use(argument.callee.name, "", "constructed", syntax.dottedName(callee).split(".")[0]);
-    else if (argument?.type === "ArrayExpression") for (const item of argument.elements) this.handOver(callee, item);
-    else if (argument?.type === "ObjectExpression")
-      for (const item of argument.properties) if (item.type === "Property") this.handOver(callee, item.value);
-  }
-
-  private mock(name: string, target: Node, factory: Node | undefined): boolean {
-    const specifier = syntax.stringOf(target.type === "ImportExpression" ? target.source : target);
-    if (!specifier) return false;
-    const { draft } = this;
-    const module = this.file.module(specifier);
-    draft.hasher.text(name).text(specifier);
-    draft.load(module);
-    draft.unit.mocks = [...(draft.unit.mocks ?? []), module];
-    // A factory's parameter gives it the real module.
-    if (factory && syntax.isFunction(factory) && factory.params.length > 0) draft.add("references", `#${module}`);
-    return true;
   }
 
   private variables(node: VariableDeclaration): void {
@@ -331,6 +273,7 @@ export class Walker {
     for (const { id, init } of node.declarations) {
       this.pattern(id, isVar);
       if (init && node.kind === "const" && id.type === "Identifier") this.file.noteConstant(id.name, init);
+      if (init) noteComputedMember(this, init);
       const bindings = init && syntax.moduleRead(init) && syntax.plainBindings(id);
       const module = init && bindings && this.loadModule(init);
       if (!bindings || !module) this.named(syntax.keyOf(id), init);
@@ -356,7 +299,7 @@ export class Walker {
         for (const part of node.type === "ObjectPattern" ? node.properties : node.elements) this.pattern(part, isVar);
         return void hasher.code(1);
       case "Property":
-        this.draft.add("mentions", this.key(node.key, node.computed) ?? "");
+        this.draft.mention(this.key(node.key, node.computed));
         return this.pattern(node.value, isVar);
       case "AssignmentPattern":
         this.pattern(node.left, isVar);

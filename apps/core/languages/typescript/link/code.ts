@@ -2,16 +2,22 @@ import { folderOf } from "../../../paths.ts";
 import { Hasher } from "../../hash.ts";
 import type { LinkedFile } from "../../language.ts";
 import { anythingIn, declarationNode, type Node } from "../../nodes.ts";
-import { type Body, type Code, type Outline, type Reference, SELF, type Unit } from "../facts.ts";
+import {
+  type Body,
+  type Code,
+  MENTIONED,
+  type Outline,
+  type Reference,
+  SELF,
+  type Unit,
+  WHOLE_EXPORT,
+} from "../facts.ts";
 import * as nodes from "./graph-nodes.ts";
 import { jsxRuntime } from "./jsx.ts";
 import { linkNamedFiles } from "./named.ts";
 import { nodesOf, type Target } from "./references.ts";
 import type { Scope } from "./scope.ts";
 import { linkTest } from "./tests.ts";
-
-/** These compare what they are given, and call none of its methods. */
-const ASSERTS = /^(vitest|@jest\/globals|chai|assert|test|util|expect)$/;
 
 /** What well-known base classes call on their subclasses. Any other base from outside may call anything. */
 const KNOWN_BASES: [RegExp, string[]][] = [
@@ -57,7 +63,7 @@ class CodeLinker {
 
   private allMembers(reference: Reference): Node[] {
     return this.resolve(reference).targets.flatMap((target) =>
-      target.kind === "class" ? [nodes.membersNode(target.path, target.name)] : [],
+      target.kind === "class" || target.kind === "value" ? [nodes.membersNode(target.path, target.name)] : [],
     );
   }
 
@@ -109,10 +115,22 @@ class CodeLinker {
   private linkReads(reached: Set<Node>, hasher: Hasher): void {
     for (const reference of this.code.reads) {
       const targets = this.scope.targetsOf(this.file.path, reference);
-      if (targets.length === 0) hasher.text(reference);
+      if (targets.every(({ kind }) => kind === "exports") && reference.includes(" ")) hasher.text(reference);
       for (const target of targets)
         if ("path" in target && target.kind !== "exports" && target.members.length > 0)
           for (const node of [...nodesOf(target), ...target.members.map(nodes.mention)]) reached.add(node);
+    }
+  }
+
+  /** Each export of the namespace is live for those who reach `user` and mention its name. */
+  private linkMentioned(user: Node, namespace: Reference): void {
+    const { scope, file } = this;
+    for (const target of this.resolve(namespace).targets) {
+      if (target.kind !== "exports") continue;
+      const names = scope.exportNames(target.path);
+      if (names.includes(WHOLE_EXPORT)) file.edge(user, nodes.exportsNode(target.path));
+      for (const name of new Set(names))
+        for (const to of this.resolve(`${namespace} ${name}`).nodes) file.edge(nodes.mention(name), to, user);
     }
   }
 
@@ -125,9 +143,13 @@ class CodeLinker {
     };
     const hasher = new Hasher().hash(unit.bodyHash ?? unit.hash);
     for (const reference of unit.references ?? []) {
-      const resolved = this.resolve(reference);
-      hasher.hash(resolved.hash);
-      add(resolved.nodes);
+      if (reference.endsWith(` ${MENTIONED}`)) this.linkMentioned(node, reference.slice(0, -2));
+      // A type's `typeof` runs nothing. Only a test's own shows which values it is about.
+      else if (unit.kind !== "type" || scope.suites.testAt(file.path)) {
+        const resolved = this.resolve(reference);
+        hasher.hash(resolved.hash);
+        add(resolved.nodes);
+      } else hasher.hash(this.code.units.find(({ name }) => name === reference)?.hash ?? 0);
     }
     for (const name of unit.mentions ?? []) {
       const star = name.indexOf("*");
@@ -140,9 +162,13 @@ class CodeLinker {
     for (const module of unit.mocks ?? [])
       add(this.loaded(module).files.flatMap(scope.modules.mocksOf).flatMap(scope.wholeNodes));
     for (const base of unit.bases ?? []) add(this.linkBase(unit, base));
-    for (const [callee, instance] of unit.handsOver ?? [])
-      if (this.resolve(callee).targets.some((target) => target.kind === "outside" && !ASSERTS.test(target.name)))
-        add(this.allMembers(instance));
+    for (const pair of unit.handsOver ?? []) {
+      const [callee, argument = ""] = pair.split(">");
+      if (!callee || this.resolve(callee).targets.some(({ kind }) => kind === "outside"))
+        add(this.allMembers(argument));
+    }
+    for (const members of unit.instanceOf ? this.allMembers(unit.instanceOf) : [])
+      file.edge(nodes.membersNode(file.path, unit.name), members);
     add(this.linkActs(unit));
     if (unit.kind === "load") this.linkReads(reached, hasher);
     const { name, kind, lines, widens } = unit;

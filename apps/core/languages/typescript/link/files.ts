@@ -1,6 +1,7 @@
 import { append } from "../../../collections.ts";
 import { folderOf, isInside, joinPath, nameOf, relativeTo } from "../../../paths.ts";
 import type { Project } from "../../language.ts";
+import { isDeclarationFile } from "../entry.ts";
 import type { Outline } from "../facts.ts";
 import { at, textsAt } from "../value.ts";
 import type { Package, Packages } from "./packages.ts";
@@ -80,11 +81,12 @@ export function createFiles(project: Project<Outline>, packages: Packages, tscon
         ? ["source", "main", "module", "browser", "svelte"].flatMap((field) => textsAt(manifest, field))
         : [];
     const found = [...mapped, ...main].flatMap((target) => file(joinPath(folder, target)));
-    if (found.some((path) => !/\.d\.[cm]?ts$/.test(path))) return found;
+    if (found.some((path) => !isDeclarationFile(path))) return found;
     return [...found, ...[subpath, `src/${subpath}`].flatMap((guess) => file(joinPath(folder, guess)))];
   }
 
   return {
+    asWritten,
     entry,
     file,
     /** What an import of the path loads. */

@@ -15,6 +15,9 @@ export const exportsNode = (path: string): Node => symbol("js exports", path);
 /** Leads to all the members of a class or an object. */
 export const membersNode = (path: string, name: string): Node => symbol("js members", `${path} ${name}`);
 
+/** Leads to the test files whose hooks run for all the tests in a folder. */
+export const rootHooksNode = (root: string): Node => symbol("js hooks", root);
+
 export const mention = (name: string): Node => symbol("js", name);
 
 export const mentionsLike = (prefix: string, suffix: string): Node => symbolsLike("js", prefix, suffix);

@@ -56,7 +56,7 @@ export function createModules(project: Project<Outline>, packages: Packages, tsc
     const tails = ending === specifier || !ending.includes("/") ? [ending] : [ending, ending.replace(/^[^/]+\//, "")];
     const bases = ["src", "", "app", "lib", "src/lib"].map((base) => joinPath(root, base));
     for (const tail of tails) {
-      const found = bases.flatMap((base) => (tail === "" ? [] : files.at(joinPath(base, tail))));
+      const found = bases.flatMap((base) => (tail === "" ? [] : files.asWritten(joinPath(base, tail))));
       if (found.length > 0) return found;
     }
     return [];

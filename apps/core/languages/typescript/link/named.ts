@@ -10,6 +10,9 @@ import { isRelative, wildcardIn } from "./specifiers.ts";
 
 type Edge = [to: Node, when?: Node];
 
+/** A glob of source files, as libraries take to find entities or migrations. */
+const CODE_GLOB = /\/\*.*\.([cm]?[jt]sx?|\{.*\}|\w+\{.*\})$/;
+
 const always = (node: Node): Edge => [node];
 const whenRun = (node: Node): Edge => [node, RUNS_NAMED_CODE];
 
@@ -31,17 +34,36 @@ function placesNamed({ project, files, packages }: Scope, from: string, text: st
 const runnable = ({ isCode, suites }: Scope, paths: readonly string[]): string[] =>
   paths.filter((path) => isCode(path) && !suites.testAt(path));
 
-function edgesToNamed(scope: Scope, from: string, text: string): Edge[] {
+function edgesToFolder(scope: Scope, from: string, folder: string, text: string, isSure: boolean): Edge[] {
+  const isAround = isInside(from, folder);
+  // A folder around the file is only a base for other paths, unless it is listed.
+  if (isAround && !text.includes("*", 1)) return [];
+  const scripts = runnable(scope, scope.project.filesUnder(folder));
+  // Libraries load the routes, migrations or models of a folder that they are given.
+  const loaded = scripts.flatMap(scope.wholeNodes).map(isSure && !isAround ? always : whenRun);
+  return [
+    [folderNode(folder)],
+    ...loaded,
+    ...scripts.map((script): Edge => [fileNode(script), READS_FILES]).filter(() => !isAround),
+  ];
+}
+
+function edgesToNamed(scope: Scope, from: string, written: string): Edge[] {
   const { project } = scope;
-  return placesNamed(scope, from, text).flatMap((path): Edge[] => {
+  const text = written.replace(/^\*\*/, "*");
+  const matched = CODE_GLOB.test(text)
+    ? globbed(
+        scope,
+        from,
+        text
+          .replace(/^\*\//, "")
+          .replace(/\*.*\*/, "*")
+          .replace(/\.?\{.*\}$/, ""),
+      )
+    : [];
+  const edges = placesNamed(scope, from, text).flatMap((path): Edge[] => {
     if (path === from) return [];
-    if (!project.has(path)) {
-      // A folder around the file is only a base for other paths, unless it is listed.
-      if (isInside(from, path) && !text.includes("*")) return [];
-      const scripts = runnable(scope, project.filesUnder(path));
-      const texts = isInside(from, path) ? [] : scripts.map((script): Edge => [fileNode(script), READS_FILES]);
-      return [[folderNode(path)], ...scripts.flatMap(scope.wholeNodes).map(whenRun), ...texts];
-    }
+    if (!project.has(path)) return edgesToFolder(scope, from, path, text, text !== written || isRelative(text));
     if (!scope.isCode(path)) return [[fileNode(path)]];
     return [
       ...scope.wholeNodes(path).map(text.includes("/") ? always : whenRun),
@@ -50,6 +72,7 @@ function edgesToNamed(scope: Scope, from: string, text: string): Edge[] {
       ...runnable(scope, project.filesIn(folderOf(path))).map((sibling) => whenRun(loadNode(sibling))),
     ];
   });
+  return [...edges, ...(matched ?? []).map(always)];
 }
 
 /** What a computed import can load, or undefined if its pattern does not tell. */

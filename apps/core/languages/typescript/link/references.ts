@@ -1,7 +1,8 @@
 import { append } from "../../../collections.ts";
 import type { Project } from "../../language.ts";
 import { declarationNode, type Node } from "../../nodes.ts";
-import { ANY_MEMBER, type Outline, type Reference, SELF, WHOLE_EXPORT } from "../facts.ts";
+import { isDeclarationFile } from "../entry.ts";
+import { ANY_MEMBER, ITSELF, type Outline, type Reference, SELF, WHOLE_EXPORT } from "../facts.ts";
 import { exportsNode, membersNode, mention, READS_FILES, RUNS_NAMED_CODE } from "./graph-nodes.ts";
 import type { Loaded } from "./modules.ts";
 
@@ -22,7 +23,7 @@ const READS_TEXT = /^(fs|fs-extra|graceful-fs|rewire)$/;
 /** Whether code that reads these members of a class or an object may call any of its functions. */
 function mayUseAll(kind: Target["kind"], [first, second = ANY_MEMBER]: string[]): boolean {
   if (kind === "object") return first === undefined || first === ANY_MEMBER;
-  return kind === "class" && (first === ANY_MEMBER || (first === "prototype" && second === ANY_MEMBER));
+  return first === ANY_MEMBER || (kind === "class" && first === "prototype" && second === ANY_MEMBER);
 }
 
 /** The nodes that a use of the target reaches. */
@@ -37,7 +38,7 @@ export function nodesOf(target: Target): Node[] {
   const reached = kind === "loaded" ? [] : [declarationNode(path, name)];
   if (mayUseAll(kind, members)) reached.push(membersNode(path, name));
   // An import may have read the member, so that the code does not spell it.
-  if (members[0] && members[0] !== ANY_MEMBER && members[0] !== "this") reached.push(mention(members[0]));
+  if (members[0] && members[0] !== ANY_MEMBER && members[0] !== ITSELF) reached.push(mention(members[0]));
   return reached;
 }
 
@@ -57,7 +58,8 @@ export function createReferences(project: Project<Outline>, load: (path: string,
     const specifier = moduleOf(path)?.modules[index] ?? SELF;
     if (specifier === SELF) return lookUp(path);
     const { files, outside } = load(path, specifier);
-    const targets = files.flatMap(lookUp);
+    const code = files.filter((file) => !isDeclarationFile(file));
+    const targets = (code.length > 0 ? code : files).flatMap(lookUp);
     if (outside) targets.push({ kind: "outside", name: outside, members: [specifier, ...members] });
     return targets;
   }
@@ -73,6 +75,7 @@ export function createReferences(project: Project<Outline>, load: (path: string,
     const module = moduleOf(path);
     if (!module) return [{ kind: "outside", name: "", members: [path, ...members] }];
     const [name = ANY_MEMBER, ...rest] = members;
+    if (name === ITSELF) return [];
     if (name === ANY_MEMBER) return [{ kind: "exports", path }];
     const key = `${path} ${name}`;
     if (seen.has(key)) return [];
@@ -100,6 +103,17 @@ export function createReferences(project: Project<Outline>, load: (path: string,
     return exported(path, members, new Set());
   });
 
-  /** Empty if an import names what no module exports. */
-  return (path: string, reference: Reference): Target[] => follow(path, reference.split(" "));
+  /** The names that a module exports, those that it passes on too. */
+  function exportNames(path: string, seen = new Set<string>()): string[] {
+    const module = seen.has(path) ? undefined : moduleOf(path);
+    seen.add(path);
+    const passedOn = module?.stars.flatMap((star) => load(path, module.modules[star] ?? SELF).files) ?? [];
+    return [...(module?.exports.keys() ?? []), ...passedOn.flatMap((file) => exportNames(file, seen))];
+  }
+
+  return {
+    exportNames,
+    /** Empty if an import names what no module exports. */
+    targetsOf: (path: string, reference: Reference): Target[] => follow(path, reference.split(" ")),
+  };
 }

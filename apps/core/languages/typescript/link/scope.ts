@@ -39,7 +39,7 @@ export function createScope(project: Project<Outline>) {
     loadIn,
     isCode,
     wholeNodes,
-    targetsOf: createReferences(project, load),
+    ...createReferences(project, load),
     /** What loading a module reaches. */
     loadNodes: ({ files, nodes }: Loaded): Node[] => [
       ...files.map((path) => (isCode(path) ? loadNode(path) : fileNode(path))),

@@ -3,13 +3,17 @@ import type { LinkedFile } from "../../language.ts";
 import { anythingIn, declarationNode, fileNode, folderNode, type Node } from "../../nodes.ts";
 import type { Code } from "../facts.ts";
 import type { Suite } from "../suites/suite.ts";
-import { GLOBAL_TYPES, loadNode, settingsNode, typesNode } from "./graph-nodes.ts";
+import { GLOBAL_TYPES, loadNode, rootHooksNode, settingsNode, typesNode } from "./graph-nodes.ts";
 import type { Scope } from "./scope.ts";
 
+/** With these, code uses the project's functions without importing them. */
+const AUTO_IMPORTERS = ["nuxt", "unplugin-auto-import"];
 const TYPE_TEST = /\.(test|spec)-d\.[cm]?tsx?$/;
 
 /** A set-up module is a path from the runner's root, or a package. */
 function setUpNodes(scope: Scope, root: string, specifier: string): Node[] {
+  // The default environment is part of the runner.
+  if (specifier === "node") return [];
   const files = scope.files.at(joinPath(specifier.startsWith("/") ? "" : root, specifier));
   if (files.length > 0 || /^[./]/.test(specifier)) return files.flatMap(scope.wholeNodes);
   return scope.useNodes(scope.loadIn(root, specifier));
@@ -49,9 +53,20 @@ export function linkTest(scope: Scope, file: LinkedFile, code: Code): boolean {
     ),
   ]);
   if (browser) reached.add(anythingIn("")).add(folderNode(`${path}-snapshots`));
-  if (TYPE_TEST.test(path) || code.traits.includes("asserts types") || suites.some((suite) => suite.checksTypes))
+  if (
+    TYPE_TEST.test(path) ||
+    code.traits.includes("asserts types") ||
+    (/\.[cm]?tsx?$/.test(path) && suites.some((suite) => suite.checksTypes))
+  )
     reached.add(typesNode(path)).add(GLOBAL_TYPES);
+  for (const owner of scope.packages.around(folder))
+    if (AUTO_IMPORTERS.some((name) => owner.dependencies.has(name))) reached.add(anythingIn(owner.folder));
   const node = loadNode(path);
+  if (harness.runner === "mocha") {
+    // Mocha runs a hook that is outside any `describe` around the tests of every file.
+    reached.add(rootHooksNode(harness.root));
+    if (code.traits.includes("has root hooks")) file.edge(rootHooksNode(harness.root), node);
+  }
   for (const to of reached) file.edge(node, to);
   file.test({ name: path, file: path, harness, ...(browser && { browser }) }, node);
   return true;

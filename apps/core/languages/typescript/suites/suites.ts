@@ -1,6 +1,7 @@
 import { folderOf, isInside, joinPath, nameOf, relativeTo } from "../../../paths.ts";
 import type { Project } from "../../language.ts";
 import type { Harness, RunnerName } from "../../test.ts";
+import { isDeclarationFile } from "../entry.ts";
 import type { Outline } from "../facts.ts";
 import type { Modules } from "../link/modules.ts";
 import { foldersFrom, type Packages } from "../link/packages.ts";
@@ -165,7 +166,7 @@ export function createSuites(project: Project<Outline>, packages: Packages, modu
       );
     if (matching.length === 0 && !TEST_NAME.test(path)) return undefined;
     const outline = project.outline(path)?.module;
-    if (!outline || /\.d\.[cm]?ts$/.test(path)) return undefined;
+    if (!outline || isDeclarationFile(path)) return undefined;
     const [imported] = outline.modules.flatMap((specifier) => RUNNER_MODULES.get(specifier) ?? []);
     const ofImported = matching.filter((suite) => suite.harness.runner === imported);
     if (ofImported.length > 0) return found(all, ofImported);
