@@ -4,6 +4,7 @@ import { differenceOf } from "./difference.ts";
 import { Evidence } from "./evidence.ts";
 import { anythingChanges, namedFileChanges } from "./file-changes.ts";
 import { type Following, follow, widenedGround } from "./follow.ts";
+import { testsOf } from "./graph/graph.ts";
 import { type IndexOptions, indexRange } from "./graph/repository-index.ts";
 import { applyRules } from "./rules/apply.ts";
 import { loadRules, type RulesOptions } from "./rules/rules.ts";
@@ -100,4 +101,11 @@ export async function listTests(range: Range, options: SelectOptions) {
   const { after } = await indexRange(range, options);
   const rules = await loadRules(after.snapshot, after.snapshot, options);
   return { allTests: testsIn(after.graph, rules).map(({ test }) => test), testCommand: rules.testCommand };
+}
+
+/** The test files at the range's head that have no trace which can drop a test. */
+export async function untracedFiles(range: Range, options: SelectOptions): Promise<Set<string>> {
+  const { graph } = (await indexRange(range, options)).after;
+  const narrowing = Narrowing.of(options, graph, testsOf(graph), []);
+  return new Set(testsOf(graph).flatMap(({ test }) => (narrowing?.isFresh(test.file) ? [] : test.file)));
 }

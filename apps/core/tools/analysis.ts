@@ -2,9 +2,10 @@ import { z } from "zod";
 import type { Range } from "../git/snapshot.ts";
 import { keptFlakyTests } from "../history/flaky-marks.ts";
 import { knownFlakyTests } from "../history/sightings.ts";
+import { storedTraces } from "../history/traces.ts";
 import type { CommandOptions } from "../runners/commands.ts";
 import { remarksOn } from "../selection/affected.ts";
-import { select } from "../selection/select.ts";
+import { type SelectOptions, select } from "../selection/select.ts";
 import type { Selection } from "../selection/selection.ts";
 import { readTraces } from "../selection/traces/trace-file.ts";
 import { type ChangeRequest, changeInput, changeOutput, forChange } from "./change.ts";
@@ -63,12 +64,19 @@ function platformOf({ client_os, upload }: ChangeRequest): string {
   return /^win/i.test(client_os) ? "win32" : /^(mac|darwin|osx)/i.test(client_os) ? "darwin" : client_os.toLowerCase();
 }
 
+export const selectOptions = ({ settings, signal, progress }: Call, { name, monitor }: Target): SelectOptions => ({
+  ...settings,
+  repository: async () => monitor ?? { name },
+  signal,
+  progress,
+});
+
 /** A checkout has them in files, which spares opening the database. */
 async function knowledgeOf({ id, checkout }: Target, call: Call) {
   const { home } = call.settings;
   if (checkout) return { traces: readTraces(home, checkout.root), flaky: keptFlakyTests(home, checkout.root) };
   const store = await call.store();
-  return { traces: undefined, flaky: await knownFlakyTests(store, id) };
+  return { traces: await storedTraces(store, id), flaky: await knownFlakyTests(store, id) };
 }
 
 /** Selects for the change that a request names, and answers with what `describe` makes of that. */
@@ -79,12 +87,9 @@ export function forSelection<Result extends object>(
   describe: (analysed: Analysed) => Result | Promise<Result>,
 ) {
   return forChange(tool, input, call, async (target, range) => {
-    const { settings, signal, progress } = call;
-    const { home, configDir, limits } = settings;
     const { traces, flaky } = await knowledgeOf(target, call);
     const platform = platformOf(input);
-    const repository = async () => target.monitor ?? { name: target.name };
-    const selection = await select(range, { home, configDir, limits, repository, traces, platform, signal, progress });
+    const selection = await select(range, { ...selectOptions(call, target), traces, platform });
     const unbounded = call.unlimited || (input.limit ?? 0) >= PROGRAM_LIMIT;
     const commandOptions = {
       platform,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { assessRisk, LEVELS } from "../risk/score.ts";
 import { analysisAnnotations, analysisInput, analysisOutput, forSelection } from "./analysis.ts";
 import { paged } from "./paging.ts";
+import { learnedRiskOutput } from "./predict-pr-risk.ts";
 import { defineTool } from "./tool.ts";
 
 export const riskAssessment = defineTool({
@@ -21,11 +22,14 @@ export const riskAssessment = defineTool({
     changed_file_count: z.number(),
     mean_confidence: z.number().describe("Over the changed source files, each at its best test's confidence."),
     mitigations: z.array(z.string()),
+    learned_risk: learnedRiskOutput.describe("The riskiest files by the repository's model, once it has one."),
   }),
   async run(input, call) {
-    const result = await forSelection("risk_assessment", input, call, ({ selection, flaky }) =>
-      assessRisk(selection, flaky),
-    );
+    const { learnedRisk } = await import("../risk/prediction.ts");
+    const result = await forSelection("risk_assessment", input, call, async ({ selection, flaky, target, range }) => ({
+      ...assessRisk(selection, flaky),
+      learned_risk: await learnedRisk(call, target.id, range),
+    }));
     return paged(result, ["mitigations", "warnings"], input, call);
   },
 });

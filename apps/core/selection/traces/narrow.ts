@@ -57,6 +57,11 @@ export class Narrowing {
     return fromRuns(runs).map((index) => nodes[index] ?? NONE);
   }
 
+  /** Whether the test file has a trace that can drop its tests. */
+  isFresh(file: string): boolean {
+    return this.fits(file).length > 0;
+  }
+
   private fits(file: string) {
     return valueFor(this.fitting, file, () =>
       (this.traces.get(file) ?? []).flatMap((trace) => {
