@@ -16,7 +16,8 @@ function secondsIn(time = ""): number {
 function failureMessage({ message = "", type = "" }: Attributes, body: string): string | undefined {
   const [summary, detail] = [message.trim(), body.trim()];
   const text = detail.includes(summary) ? detail : `${summary}\n${detail}`.trim();
-  return shortMessage(text || type);
+  // XML 1.0 has no such character, so the parser leaves the start of a colour code as it is written.
+  return shortMessage((text || type).replace(/&?#(x1B|27);?(?=\[)/gi, "\x1b"));
 }
 
 export function junitReader(): XmlReader {

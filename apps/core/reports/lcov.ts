@@ -19,6 +19,7 @@ export function lcovReader(): LineReader {
     },
     end() {
       if (lines) throw new Error("its last file has no end_of_record, so it was cut short");
+      if (files.size === 0) throw new Error("it names no file, as lcov does with SF:PATH");
       return { format: "lcov", files, roots: [] };
     },
   };

@@ -19,6 +19,9 @@ interface Reading {
 /** With more files of one name, the name says nothing, and comparing them all would take quadratic time. */
 const MAX_NAMESAKES = 500;
 
+/** The project's own package may be installed there too, but then its name is in the repository's path as well. */
+const IN_A_LIBRARY = /(^|\/)(node_modules|site-packages|vendor)\//;
+
 const isAbsolute = (path: string) => /^([a-z]:|file:)?[\\/]/i.test(path);
 const partsOf = (path: string) =>
   joinPath("", path.trim().replaceAll("\\", "/"))
@@ -91,7 +94,7 @@ export function locatePaths(
   /** Dropping folders can make a library's `index.js` look like the repository's own. */
   function isPlausible(reading: Reading): boolean {
     if (reading.dropped === "" || !usual) return true;
-    if (/(^|\/)(node_modules|site-packages|vendor)(\/|$)/.test(reading.dropped) && reading.shared === 1) return false;
+    if (IN_A_LIBRARY.test(reading.dropped)) return false;
     if (votesFor(reading) < votesFor(usual) && reading.dropped !== usual.dropped) {
       return !isInside(reading.dropped, usual.dropped) && (reading.shared > 1 || votesFor(reading) > 1);
     }

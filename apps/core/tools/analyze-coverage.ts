@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { recordingInput, runsTests, storedIdIn, storedPageInput, testRunOutput } from "./history-fields.ts";
+import { recordingInput, runsTests, storedPageInput, testRunOutput } from "./history-fields.ts";
 import { pageOutput } from "./paging.ts";
 import { oneLine } from "./target.ts";
 import { defineTool } from "./tool.ts";
@@ -22,10 +22,17 @@ export const analyzeCoverage = defineTool({
   description:
     "Runs the project's tests with coverage, or reads report_paths, and gives line coverage for each file, least covered first. With base_ref it adds the coverage of the changed lines. The run is recorded. A remote call returns instructions to run and upload, and then the result when called with upload.",
   scope: "write",
+  scopeFor: ({ run_id }) => (run_id ? "read" : "write"),
   annotations: runsTests,
   input: z.object({
     ...recordingInput,
     base_ref: oneLine.optional().describe("The changed lines are those since the merge base with this ref."),
+    run_id: z
+      .int()
+      .min(1)
+      .max(2 ** 31 - 1)
+      .optional()
+      .describe("Reads the coverage of this recorded run, and runs nothing."),
     ...storedPageInput,
   }),
   output: z.object({
@@ -51,7 +58,7 @@ export const analyzeCoverage = defineTool({
     ...pageOutput,
   }),
   async run(input, call) {
-    if (call.caller.kind === "remote" && !input.upload && storedIdIn(input) === undefined) {
+    if (call.caller.kind === "remote" && !input.upload && !input.cursor && !input.run_id) {
       const { askForReports } = await import("./remote-tests.ts");
       return askForReports(NAME, input, call, { coverage: true });
     }

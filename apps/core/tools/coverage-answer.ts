@@ -9,7 +9,7 @@ import { workState } from "../history/work-state.ts";
 import { commitOf, withSource } from "../monitoring/source.ts";
 import { isSource, readingOf } from "../selection/facts/extract.ts";
 import { withOutput } from "../steps/run.ts";
-import { pageOfStored, type RecordingRequest, staleCursor, storedIdIn } from "./history-fields.ts";
+import { pageOfStored, type RecordingRequest, storedIdIn } from "./history-fields.ts";
 import { checkoutOf } from "./local-tests.ts";
 import type { PageRequest } from "./paging.ts";
 import { keepRun, obtainRun } from "./recorded-run.ts";
@@ -17,28 +17,25 @@ import { stateOf } from "./remote-tests.ts";
 import { findTarget, type Target, unknownRepository, uploadTarget } from "./target.ts";
 import type { Call } from "./tool.ts";
 
-type Request = RecordingRequest & PageRequest;
+type Request = RecordingRequest & PageRequest & { run_id?: number };
 
-async function uploadedChanges(id: string, baseRef: string, request: Request, target: Target, call: Call) {
-  const upload = await openUpload(call, id, ["report"]);
-  const bundle = await readBundle(upload.stream(), call.settings.limits, "headers");
-  const { commit, untracked } = stateOf(bundle, request);
-  if (bundle.diff !== undefined) return parseChangedLines(bundle.diff, untracked);
+/** From the client's own diff if it sent one, and else from the server's copy. */
+async function changesOnServer(baseRef: string, request: Request, target: Target, call: Call, storedCommit = "") {
+  const upload = request.upload && (await openUpload(call, request.upload, ["report"]));
+  const bundle = upload && (await readBundle(upload.stream(), call.settings.limits, "headers"));
+  const { commit, untracked } = bundle ? stateOf(bundle, request) : { commit: storedCommit, untracked: [] };
+  if (bundle && bundle.diff !== undefined) return parseChangedLines(bundle.diff, untracked);
   if (!target.monitor) throw unknownRepository(call, target.name);
   return withSource(call, target.monitor, async (source) => {
     const { directory, env } = source;
     const head = await commitOf(source, commit);
-    return changedLines({
-      directory,
-      env,
-      base: await mergeBase(directory, await commitOf(source, baseRef), head),
-      head,
-    });
+    const base = await mergeBase(directory, await commitOf(source, baseRef), head);
+    return changedLines({ directory, env, base, head });
   });
 }
 
-async function changesSince(baseRef: string, request: Request, target: Target, call: Call): Promise<ChangedLines> {
-  if (request.upload) return uploadedChanges(request.upload, baseRef, request, target, call);
+async function changesSince(baseRef: string, request: Request, target: Target, call: Call, storedCommit?: string) {
+  if (call.caller.kind === "remote") return changesOnServer(baseRef, request, target, call, storedCommit);
   const { root } = checkoutOf(target, call);
   return changedLines(await checkoutRange(root, baseRef), (await workState(root)).untracked);
 }
@@ -57,8 +54,8 @@ function coverageOfChange(files: FileLines[], changed: ChangedLines, baseRef: st
     },
     changed_files: fileSummaries(changedFiles),
     // Some tools report only the files that were loaded, so a new file that no test loads would go unseen.
-    unmeasured_changed_files: [...changed.keys()].filter(
-      (path) => isSource(readingOf(path)) && !measured.has(path) && !testFiles.has(path),
+    unmeasured_changed_files: [...changed].flatMap(([path, spans]) =>
+      spans.length > 0 && isSource(readingOf(path)) && !measured.has(path) && !testFiles.has(path) ? path : [],
     ),
   };
 }
@@ -83,15 +80,20 @@ export async function coverageAnswer(request: Request, call: Call) {
   const target = request.upload
     ? await uploadTarget(await openUpload(call, request.upload, ["report"]), request, call)
     : await findTarget(request, call);
-  // First, so that a wrong ref is refused before the tests run.
-  const changed = request.base_ref ? await changesSince(request.base_ref, request, target, call) : undefined;
-  const measured = storedIdIn(request) === undefined ? await measure(request, call) : undefined;
   const store = await call.store();
   const repositoryId = target.id;
-  const run = await store.db.testRun.findFirst({
-    where: { id: measured?.run_id ?? storedIdIn(request), repositoryId },
-  });
-  if (!run) throw staleCursor();
+  async function findRun(id: number | undefined) {
+    const run = await store.db.testRun.findFirst({ where: { id, repositoryId, totalLines: { not: null } } });
+    if (run) return run;
+    throw new TiaError("unknown_run", `${target.name} has no run ${id} with coverage. Leave out run_id and cursor.`);
+  }
+  const storedId = storedIdIn(request) ?? request.run_id;
+  const stored = storedId === undefined ? undefined : await findRun(storedId);
+  // First, so that a wrong ref is refused before the tests run.
+  const { base_ref: baseRef } = request;
+  const changed = baseRef ? await changesSince(baseRef, request, target, call, stored?.commitSha) : undefined;
+  const measured = stored ? undefined : await measure(request, call);
+  const run = stored ?? (await findRun(measured?.run_id));
 
   const files = await coverageOfRun(store, run.id);
   const { percent, total, covered, uncovered } = lineTotals(files);
@@ -105,7 +107,7 @@ export async function coverageAnswer(request: Request, call: Call) {
     total_uncovered_lines: uncovered,
     files: fileSummaries(files),
     ...(changed &&
-      coverageOfChange(files, changed, request.base_ref ?? "", new Set(testFiles?.map(({ filePath }) => filePath)))),
+      coverageOfChange(files, changed, baseRef ?? "", new Set(testFiles?.map(({ filePath }) => filePath)))),
     notes: measured?.notes,
   };
   return pageOfStored(run.id, result, ["files", "changed_files", "unmeasured_changed_files"], request, call);

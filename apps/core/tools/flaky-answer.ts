@@ -15,7 +15,7 @@ import { isInside, joinPath } from "../paths.ts";
 import { runTests } from "../runners/run-tests.ts";
 import { counted } from "../text.ts";
 import { type FlakyCheck, type FlakyRequest, flakyCheckSchema, MAX_SEED } from "./flaky-fields.ts";
-import { askForRemote, pageOfStored, staleCursor, storedIdIn } from "./history-fields.ts";
+import { askForRemote, pageOfStored, storedIdIn } from "./history-fields.ts";
 import { checkoutOf, refreshFlakyMarks, runOptions, selectOptions, testsAt } from "./local-tests.ts";
 import { askForReports, noResults, notesOf, projectOnServer, stateOf } from "./remote-tests.ts";
 import { findTarget, needsRemote, saveRepository, type Target, uploadTarget } from "./target.ts";
@@ -152,7 +152,7 @@ async function judgeHistory({ test_path }: FlakyRequest, target: Target, call: C
 
 async function storedCheck(id: number, target: Target, call: Call): Promise<FlakyCheck> {
   const row = await (await call.store()).db.flakyReport.findFirst({ where: { id, repositoryId: target.id } });
-  if (!row) throw staleCursor();
+  if (!row) throw new TiaError("invalid_input", `${target.name} has no stored report for that cursor. Leave it out.`);
   return flakyCheckSchema.parse(JSON.parse(row.report));
 }
 

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { TiaError } from "../errors.ts";
 import { commitSchema } from "../history/recording.ts";
 import { actionRequired, clientOsInput } from "./instructions.ts";
 import { type PageRequest, paged, pageInput } from "./paging.ts";
@@ -61,9 +60,6 @@ export const storedPageInput = {
 
 export const storedIdIn = ({ cursor }: PageRequest): number | undefined =>
   cursor === undefined ? undefined : Number.parseInt(cursor, 10);
-
-export const staleCursor = () =>
-  new TiaError("invalid_input", "This repository has no stored result for that cursor. Call again without it.");
 
 export function pageOfStored<Result extends Record<string, unknown>>(
   id: number,
