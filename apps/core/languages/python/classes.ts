@@ -1,4 +1,4 @@
-import { declarationNode } from "../nodes.ts";
+import { declarationNode, type Node } from "../nodes.ts";
 import { type Context, nodeOf } from "./context.ts";
 import { isPlain } from "./decorators.ts";
 import { type Definition, ownName, provided } from "./facts.ts";
@@ -6,6 +6,12 @@ import { isDunder, isStandardDunder, methodsCalledBy, PROTOCOL_METHODS } from ".
 import type { Ancestry, ClassAt } from "./names.ts";
 import type { References } from "./references.ts";
 import * as is from "./symbols.ts";
+
+/** Methods that only some outside code calls unnamed. */
+const CALLED_BY: [method: RegExp, caller: Node][] = [
+  [/^__((deep)?copy|reduce(_ex)?|[gs]etstate|getnewargs(_ex)?)__$/, is.COPIES],
+  [/^_(repr|ipython)_\w+_$/, is.imported("ipython")],
+];
 
 const classNode = ({ file, outline }: ClassAt) => declarationNode(file, outline.name);
 
@@ -19,6 +25,7 @@ export const isModel = ({ outside }: Ancestry): boolean =>
 /** Whether Python or a library calls a method of this name on any object that has it. */
 function isCalledUnnamed({ project }: Context, name: string): boolean {
   if (!isDunder(name)) return PROTOCOL_METHODS.has(name) || /^_[a-z]\w*[a-z]_$/.test(name);
+
   return isStandardDunder(name) || project.providers(provided.callsDunder(name)).length === 0;
 }
 
@@ -51,13 +58,15 @@ export function linkClass(
   for (const member of members) {
     const name = ownName(member.name);
     const memberNode = declarationNode(path, member.name);
+    const caller = CALLED_BY.find(([method]) => method.test(name))?.[1];
     if (member.kind === "class") edge(node, memberNode);
     else if (holdsTests && name.startsWith("test")) edge(is.mention(name), memberNode, node);
-    else if (isCalledUnnamed(context, name) || !isPlain(references, member)) edge(node, memberNode);
+    else if ((!caller && isCalledUnnamed(context, name)) || !isPlain(references, member)) edge(node, memberNode);
     else {
       edge(is.mention(name), memberNode, node);
       edge(is.word(name), memberNode, is.computedOn(node));
       edge(is.members(node), memberNode);
+      if (caller) edge(caller, memberNode, node);
       // Keyword arguments become attributes through `setattr`.
       if (member.decorators?.some(({ path }) => path.endsWith(".setter")))
         edge(isModel(ancestry) ? node : is.computedOn(node), memberNode);
@@ -75,6 +84,24 @@ export function linkClass(
     edge(node, is.hierarchy(node), is.hierarchy(baseNode));
     edge(is.subclassesOf(baseNode), node, load);
   }
+
+  // A base's call on `self` lands in this class, or in another of its bases.
+  const all = names.methods(path, definition.name);
+  const reachable = (definition.bases?.length ?? 0) > 1 ? [...all.keys()] : members.map(({ name }) => ownName(name));
+  for (const base of ancestry.classes.slice(1)) {
+    const inherited = names.methods(base.file, base.outline.name);
+    for (const name of reachable.filter((candidate) => inherited.has(candidate))) {
+      const others = all.get(name)?.filter((method) => !inherited.get(name)?.includes(method)) ?? [];
+      for (const method of others) edge(is.overrides(`${classNode(base)}.${name}`), method, node);
+    }
+  }
+  // A method that is borrowed from another class calls this one's through `self`.
+  const borrows = definition.uses.refs?.some((used) =>
+    references
+      .resolve(used)
+      .some((target) => target.kind === "class" && names.methods(target.file, target.name).has(target.rest)),
+  );
+  if (borrows) edge(node, is.members(node));
 
   const called = ancestry.outside.map(methodsCalledBy);
   if (called.includes(undefined)) edge(node, is.members(node));

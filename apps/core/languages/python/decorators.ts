@@ -21,8 +21,9 @@ export const isPlain = (references: References, { decorators = [] }: Definition)
     (decorator) => decorator.path && references.resolve(decorator.path).every((target) => onlyWraps(decorator, target)),
   );
 
-const isSummarised = (target: Target): target is Target & { file: string; name: string } =>
-  (target.kind === "function" || target.kind === "class") && target.rest === "";
+/** The function or class that a target is, if it is one. */
+const callableOf = (target: Target): Node | undefined =>
+  (target.kind === "function" || target.kind === "class") && target.rest === "" ? nodeOf(target) : undefined;
 
 /** Links a global function or class to what its decorators do with it. */
 export function linkDecorated(context: Context, references: References, definition: Definition): void {
@@ -33,27 +34,35 @@ export function linkDecorated(context: Context, references: References, definiti
     for (const target of references.resolve(decorator.path)) {
       if (onlyWraps(decorator, target)) continue;
       const name = qualifiedName(target);
-      const senders = name === "django.dispatch.receiver" ? references.resolve(decorator.sender ?? "") : [];
-      if (isSummarised(target)) {
-        edge(is.kept(nodeOf(target)), node, load);
+      const senders =
+        name === "django.dispatch.receiver"
+          ? references.resolve(decorator.sender ?? "").flatMap((sender) => callableOf(sender) ?? [])
+          : [];
+      const callable = callableOf(target);
+      if (callable) {
+        edge(is.kept(callable), node, load);
         for (const key of [ownName(definition.name), decorator.label ?? []].flat()) {
-          for (const naming of [is.mention(key), is.word(key)]) edge(naming, node, is.keptByName(nodeOf(target)));
+          for (const naming of [is.mention(key), is.word(key)]) edge(naming, node, is.keptByName(callable));
         }
       } else if (name === "django.contrib.admin.register") edge(is.CLIENT, node, load);
-      else if (senders.length > 0 && senders.every(isSummarised))
-        for (const sender of senders) edge(nodeOf(sender), node, load);
+      else if (senders.length > 0) for (const sender of senders) edge(sender, node, load);
       else edge(load, node);
     }
   }
 }
 
 /** Links what a global function or class would do with a function that it is given. `family` is its code. */
-export function linkKeeping({ edge }: Context, references: References, node: Node, family: Definition[]): void {
+export function linkKeeping(
+  { edge, names, path }: Context,
+  references: References,
+  node: Node,
+  family: Definition[],
+): void {
   const readsName = family.some(({ uses }) => uses.mentions?.some((name) => /^__(qual)?name__$/.test(name)));
   const [kept, keptByName] = [is.kept(node), is.keptByName(node)];
   for (const { uses } of family) {
     if (uses.traits?.includes("keepsArgument")) edge(node, kept);
-    for (const target of uses.fills?.flatMap((path) => references.resolve(path)) ?? []) {
+    for (const target of uses.fills?.flatMap((filled) => references.resolve(filled)) ?? []) {
       if (target.kind === "module") continue;
       if (target.kind !== "value") edge(node, kept);
       else {
@@ -61,10 +70,11 @@ export function linkKeeping({ edge }: Context, references: References, node: Nod
         edge(is.entry(nodeOf(target)), readsName ? keptByName : kept);
       }
     }
-    for (const target of uses.passes?.flatMap((path) => references.resolve(path)) ?? []) {
-      if (isSummarised(target)) {
-        edge(is.kept(nodeOf(target)), kept);
-        edge(is.keptByName(nodeOf(target)), keptByName);
+    for (const target of uses.passes?.flatMap((passed) => names.resolveAliases(path, passed)) ?? []) {
+      const callable = callableOf(target);
+      if (callable) {
+        edge(is.kept(callable), kept);
+        edge(is.keptByName(callable), keptByName);
       } else if (target.kind === "value" && FILLING_METHOD.test(ownName(target.rest))) continue;
       else if (target.kind !== "outside" || FILLING_METHOD.test(ownName(qualifiedName(target)))) edge(node, kept);
     }

@@ -2,7 +2,7 @@ import { child, childrenAt, hashSyntax, isLayout, type SyntaxNode, textOf } from
 import type { PathUse, Trait, Use } from "./facts.ts";
 import { FILLING_METHOD, STORING_CALL, TEST_MARK } from "./library.ts";
 import { type Draft, type Scope, splitFirst } from "./scope.ts";
-import { builtText, isString, readString } from "./strings.ts";
+import { builtText, IDENTIFIER, isString, readString } from "./strings.ts";
 
 /** Where an expression stands. */
 export interface Place {
@@ -74,7 +74,11 @@ export abstract class ExpressionReader {
     const isPlainLocal = scope.kind === "function" && scope.names.get(first)?.length === 0;
     if (isPlainLocal || place.shadowed?.includes(first)) {
       if (use === "opens") this.trait(place, "opensAnything");
-      if (rest !== "") for (const name of rest.split(".")) this.add(place, "mentions", name);
+      const isSelf = isPlainLocal && scope.self === first && !place.shadowed?.includes(first);
+      if (rest !== "")
+        rest.split(".").forEach((name, index) => {
+          this.add(place, isSelf && index === 0 ? "own" : "mentions", name);
+        });
       return;
     }
     this.pending.push([scope, holder, place.inAnnotation && use === "refs" ? "annotations" : use, dotted]);
@@ -255,7 +259,8 @@ export abstract class ExpressionReader {
   }
 
   /** Notes what a call reaches without naming it. */
-  private reflection(name: string, [first, second]: SyntaxNode[], place: Place): void {
+  private reflection(name: string, parameters: SyntaxNode[], place: Place): void {
+    const [first, second] = parameters;
     switch (name) {
       case "getattr":
       case "setattr": {
@@ -264,10 +269,12 @@ export abstract class ExpressionReader {
         const pattern = built.replace(/\*.*\*/, "*");
         const object = this.dotted(first);
         if (pattern !== "*") this.add(place, "mentions", pattern);
-        else this.trait(place, "dynamic");
-        if (pattern !== "*" || name === "setattr" || !object) return;
-        if (object === "self" || object === "cls") this.trait(place, "opensSelf");
-        else if (place.scope.pathsOf(object).length > 0) this.usePath(place, "opens", object);
+        else if (name === "getattr" && (object === "self" || object === "cls")) this.trait(place, "opensSelf");
+        else {
+          this.trait(place, "dynamic");
+          if (name === "getattr" && object && place.scope.pathsOf(object).length > 0)
+            this.usePath(place, "opens", object);
+        }
         return;
       }
       case "dir":
@@ -291,12 +298,16 @@ export abstract class ExpressionReader {
       case "operator.attrgetter":
       case "operator.methodcaller":
         if (!isString(first)) this.trait(place, "dynamic");
+        for (const path of parameters)
+          for (const part of builtText(this.text, path).match(IDENTIFIER) ?? []) this.add(place, "mentions", part);
         return;
       case "__import__":
+      case "pytest.importorskip":
       case "importlib.import_module": {
         const isOwn = /__(name|package)__/.test(textOf(this.text, first));
         const built = builtText(this.text, first);
-        const anchor = name !== "__import__" && second ? builtText(this.text, second).replace(/.*\*.*/, "") : undefined;
+        const anchor =
+          name === "importlib.import_module" && second ? builtText(this.text, second).replace(/.*\*.*/, "") : undefined;
         const isRelative = anchor !== undefined && /^[.*]/.test(built);
         this.add(place, "computedImports", isOwn ? ".*" : isRelative ? anchor + built.replace(/^\*/, ".*") : built);
         return;

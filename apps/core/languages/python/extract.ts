@@ -22,6 +22,7 @@ import { TEMPLATE_NAME } from "./templates.ts";
 const MAIN_GUARD = /^\(?\s*(__name__\s*==\s*["']__main__["']|["']__main__["']\s*==\s*__name__)\s*\)?$/;
 const TYPE_GUARD = /^(\w+\.)?TYPE_CHECKING$/;
 const SIMPLE_STATEMENTS = new Set(["expression_statement", "pass_statement", "type_alias_statement"]);
+const SPLITS_AT_DOTS = /\.r?(split|partition)\(["'][.:]["']/;
 const RUNNER_ATTRIBUTE = /^(__test__|fixtures)$/;
 const ASSIGNED_TEST = /^test\w* *= *(lambda\b|_?(make|create|generate|gen|build)\w*\(|[\w.]*test\w*(\(|$))/;
 /** Decorators that replace a test with several of other names. */
@@ -161,7 +162,9 @@ class ModuleReader extends StatementReader {
       this.annotation(child(parameter, "type"), place);
       this.read(child(parameter, "value"), place);
       scope.bind(name);
-      if (name === "self" || name === "cls" || isStarred) continue;
+      const isSelf = name === "self" || name === "cls";
+      if (isSelf && place.scope.kind === "class" && scope.names.size === 1) scope.self = name;
+      if (isSelf || isStarred) continue;
       // Of a nested function, only the first parameter can be what a decorator is applied to.
       if (isPositional && (place.scope.kind !== "function" || scope.arguments.size === 0)) scope.arguments.add(name);
       if (!child(parameter, "value")) required.push(name);
@@ -265,6 +268,9 @@ class ModuleReader extends StatementReader {
     this.block(root, { scope, holder: this.load, atLoad: "stored" });
     for (const [where, draft, use, dotted] of this.pending) where.settle(draft, use, dotted);
     for (const step of this.last) step();
+    for (const draft of SPLITS_AT_DOTS.test(this.text) ? this.drafts.values() : []) {
+      if (draft.uses.get("refs")?.has("getattr")) draft.add("traits", "followsPaths");
+    }
     for (const path of this.load.uses.get("needs") ?? []) if (this.unboundAtRunTime.has(path)) this.early.add(path);
     this.outline.broken ||= hasError;
     if (this.outline.broken) this.readBroken();

@@ -34,8 +34,12 @@ export type Use =
   | "imports"
   /** Names of attributes. `*` stands for any text. */
   | "mentions"
+  /** Names of attributes of `self` or `cls`. */
+  | "own"
   /** Words in strings, which only computed access can turn into names. */
   | "words"
+  /** The names in dotted strings. */
+  | "parts"
   /** Strings that may name a file or a module, with `*` for each unknown part. */
   | "strings"
   /** Patterns of the modules that it imports by a computed name. */
@@ -45,6 +49,8 @@ export type Use =
 export type Trait =
   /** It evaluates text, or gets attributes by computed names. */
   | "dynamic"
+  /** It does so with the parts of a dotted string. */
+  | "followsPaths"
   | "opensSelf"
   | "opensModule"
   | "opensAnything"

@@ -70,7 +70,7 @@ const COLLECTION =
 /** Outside base classes, each with the methods that it calls on its subclasses, beyond dunders and protocol methods. */
 const KNOWN_BASES: [base: RegExp, calls: RegExp][] = [
   [/^(object|type|int|float|str|bytes|tuple|abc\.ABC(Meta)?|(Base)?Exception|\w*(Error|Warning))$/, /^mro$/],
-  [/^typing(_extensions)?\.(Generic|Protocol|NamedTuple|TypedDict)$|^enum\./, NOTHING],
+  [/^typing(_extensions)?\.(Generic|Protocol|(Text|Binary)?IO|NamedTuple|TypedDict)$|^enum\./, NOTHING],
   [
     /^(typing|collections\.abc)\.(Iterable|Iterator|Sized|Container|Callable|Hashable|(Async)?ContextManager)$/,
     NOTHING,

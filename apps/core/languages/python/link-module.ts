@@ -2,7 +2,7 @@ import { groupBy } from "../../collections.ts";
 import { folderOf, foldersAbove, joinPath, nameOf } from "../../paths.ts";
 import { Hasher } from "../hash.ts";
 import type { Declaration } from "../language.ts";
-import { declarationNode, type Node } from "../nodes.ts";
+import { declarationNode } from "../nodes.ts";
 import { abstractNames, linkClass } from "./classes.ts";
 import type { Context } from "./context.ts";
 import { linkDecorated, linkKeeping } from "./decorators.ts";
@@ -65,9 +65,9 @@ export function linkModule(context: Context, { definitions, early }: ModuleBody)
     definition,
     ...(children.get(definition.name) ?? []).flatMap(withNested),
   ];
-  function classAround(definition: Definition | undefined): Node | undefined {
+  function classAround(definition: Definition | undefined): string | undefined {
     if (!definition) return undefined;
-    if (definition.kind === "class") return declarationNode(path, definition.name);
+    if (definition.kind === "class") return definition.name;
     return definition.parent ? classAround(byName.get(definition.parent)) : undefined;
   }
   const isTestFile = context.settings.isTestFile(path) || nameOf(path).startsWith("test");

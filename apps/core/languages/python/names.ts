@@ -1,4 +1,5 @@
-import { groupBy } from "../../collections.ts";
+import { append, groupBy } from "../../collections.ts";
+import { declarationNode, type Node } from "../nodes.ts";
 import { type ClassOutline, ownName, type Path, type PythonProject } from "./facts.ts";
 import { isBuiltin, isDunder } from "./library.ts";
 import { isFile, type Module, type Modules, moduleName } from "./modules.ts";
@@ -157,6 +158,15 @@ export function nameResolver(project: PythonProject, modules: Modules) {
     return { classes, outside: [...outside] };
   });
 
+  /** The declarations of each method that a class defines or inherits. */
+  const cachedMethods = project.memo("methods", (key) => {
+    const methods = new Map<string, Node[]>();
+    for (const { file, outline } of cachedAncestry(key).classes) {
+      for (const name of outline.methods) append(methods, ownName(name), declarationNode(file, name));
+    }
+    return methods;
+  });
+
   /** The names that a module binds, itself or by star imports. */
   const namesOf = (module: Module): string[] => [
     ...new Set([...bindingsOf(module).keys(), ...starredIn(module).keys()]),
@@ -169,6 +179,7 @@ export function nameResolver(project: PythonProject, modules: Modules) {
     resolveAliases,
     classAt,
     namesOf,
+    methods: (file: string, name: string) => cachedMethods(`${file}\0${name}`),
     ancestry: (file: string, name: string) => cachedAncestry(`${file}\0${name}`),
   };
 }

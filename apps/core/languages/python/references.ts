@@ -1,11 +1,12 @@
-import { folderOf, joinPath } from "../../paths.ts";
+import { folderOf, isInside, joinPath, nameOf } from "../../paths.ts";
 import { nodesNamed, pathsNamed } from "../named-files.ts";
 import { declarationNode, folderNode, type Node } from "../nodes.ts";
 import { type Context, nodeOf } from "./context.ts";
 import type { Definition, Path, PathUse } from "./facts.ts";
-import { isDunder } from "./library.ts";
+import { isBuiltin, isDunder, STANDARD_MODULES } from "./library.ts";
 import { isFile, packageFolder } from "./modules.ts";
 import { qualifiedName, type Target } from "./names.ts";
+import { splitFirst } from "./scope.ts";
 import * as is from "./symbols.ts";
 import { TEMPLATE_NAME } from "./templates.ts";
 
@@ -16,6 +17,8 @@ const OUTSIDE_EFFECTS: [name: RegExp, effect: Node][] = [
     is.SPAWNS,
   ],
   [/^(importlib[._]metadata|pkg_resources|stevedore|pluggy)\b/, is.READS_METADATA],
+  [/^(sys\.modules|runpy|importlib\.util|pkgutil\.resolve_name|pydoc\.locate)/, is.IMPORTS_BY_NAME],
+  [/^(copy|_?pickle|copyreg|shelve|multiprocessing|concurrent|dataclasses\.as)/, is.COPIES],
   [/\.(get_type_hints|get_annotations)$/, is.READS_ANNOTATIONS],
   [
     /^(?!unittest|django\.test\.(\w+\.)?Simple).*TestCase$|^pytest\.mark\.django_db|^django\.db\.migrations/,
@@ -29,7 +32,11 @@ const OUTSIDE_EFFECTS: [name: RegExp, effect: Node][] = [
 
 /** Libraries that build objects from annotations. */
 const READ_ANNOTATIONS =
-  /^(fastapi|pydantic\w*|sqlmodel|typer|litestar|ninja|injector|dishka|strawberry|c?attrs?|dacite|msgspec|mashumaro|hypothesis|beartype|typeguard|dataclasses_json|marshmallow_dataclass)$/;
+  /^(fastapi|pydantic\w*|sqlmodel|typer|litestar|ninja|injector|dishka|strawberry|cattrs?|dacite|msgspec|mashumaro|hypothesis|beartype|typeguard|dataclasses_json|marshmallow_dataclass)$/;
+
+/** Libraries that get attributes by the names in templates, schemas or queries. */
+const READ_STRINGS =
+  /^(django|rest_framework|flask\w*|jinja2|mako|marshmallow|graphene|factory|glom|sqlalchemy|hydra|fire|celery)$/;
 
 /** Turns what a file's definitions use into edges. */
 export class References {
@@ -59,7 +66,12 @@ export class References {
       const name = qualifiedName(target);
       const effects =
         use === "needs" ? [] : OUTSIDE_EFFECTS.flatMap(([pattern, effect]) => (pattern.test(name) ? effect : []));
-      return [...effects, ...attributes.slice(1).map(is.mention)];
+      const isLibrary =
+        use !== "needs" &&
+        !isBuiltin(target.name) &&
+        !STANDARD_MODULES.has(splitFirst(name)[0]) &&
+        !/^(_?pytest|typing_extensions|numpy(?!\.(save|load)))\b/.test(name);
+      return [...effects, ...(isLibrary ? [is.COPIES] : []), ...attributes.slice(1).map(is.mention)];
     }
     const mentions = attributes.map(is.mention);
     if (target.kind === "missing") return [...this.lazilyBound(target.module, attributes[0]), ...mentions];
@@ -97,8 +109,13 @@ export class References {
     if (!targets) {
       const { modules, path } = this.context;
       const [, top, rest = ""] = text.match(/^(\w+)(?:[.:]([\w.:]+))?$/) ?? [];
-      const isKnown = top !== undefined && modules.find(path, top).length > 0;
-      targets = isKnown ? this.resolve(`${top}:${rest.replace(":", ".")}`) : [];
+      const found = top === undefined ? [] : modules.find(path, top);
+      targets = found.length > 0 ? this.resolve(`${top}:${rest.replace(":", ".")}`) : [];
+      // A word that matches a script in some other folder is chance, unless a name that the script binds follows.
+      const isLikely = (module: string) =>
+        nameOf(module) === "__init__.py" ||
+        (isFile(module) && isInside(path, folderOf(module).replace(/(^|\/)src$/, "")));
+      if (!found.some(isLikely)) targets = targets.filter(({ kind }) => rest !== "" && kind !== "missing");
       this.named.set(text, targets);
     }
     return targets;
@@ -142,14 +159,16 @@ export class References {
     if (top !== "" && !found.some(isFile)) {
       edge(node, is.imported(top.toLowerCase()));
       if (top === "django") edge(node, is.DJANGO);
+      if (READ_STRINGS.test(top))
+        for (const flag of [is.DYNAMIC, is.FOLLOWS_PATHS, is.IMPORTS_BY_NAME]) edge(node, flag);
       if (READ_ANNOTATIONS.test(top)) edge(node, is.READS_ANNOTATIONS);
     }
     return found.length > 0 || (top !== "" && modules.find(path, top).length === 0);
   }
 
   /** Adds a definition's edges, and gives the names that it needs and that do not exist. */
-  link({ name, uses }: Definition, owner: Node | undefined): string[] {
-    const { edge, path, modules } = this.context;
+  link({ name, uses }: Definition, ownerName: string | undefined): string[] {
+    const { edge, path, modules, names } = this.context;
     const node = declarationNode(path, name);
     const reach = (nodes: Iterable<Node>, when?: Node) => {
       for (const to of nodes) edge(node, to, when);
@@ -161,26 +180,43 @@ export class References {
           if (!when || target.kind !== "outside") reach(this.nodesOf(target, use), when);
       }
     }
+    const owner = ownerName && declarationNode(path, ownerName);
+    for (const attribute of uses.own ?? []) {
+      const methods = names.methods(path, ownerName ?? "").get(attribute);
+      reach(methods ? [...methods, is.overrides(`${owner}.${attribute}`)] : [is.mention(attribute)]);
+    }
     for (const sibling of uses.siblings ?? []) edge(node, declarationNode(path, sibling));
     for (const mentioned of uses.mentions ?? []) edge(node, is.mention(mentioned));
     if (uses.mentions?.some((mentioned) => /^(__annotations__|annotation)$/.test(mentioned)))
       edge(node, is.READS_ANNOTATIONS);
+    for (const part of uses.parts ?? []) edge(node, is.mention(part), is.FOLLOWS_PATHS);
     for (const word of uses.words ?? []) edge(node, is.word(word));
     const patches = uses.refs?.some((used) => /\bpatch\b/.test(used)) || uses.mentions?.includes("setattr");
     for (const text of uses.strings ?? []) {
-      reach(this.importsOf(text, !patches));
+      const isWord = /^\w+$/.test(text);
+      reach(this.importsOf(text, !patches), isWord ? is.IMPORTS_BY_NAME : undefined);
+      for (const target of isWord ? this.targetsNamed(text) : []) {
+        if (target.kind === "module") reach([is.loadOf(target.module), is.script(target.module)]);
+      }
       reach(this.filesOf(text));
       if (/^\w[\w.]*\.\w*\*/.test(text)) reach(modules.matching(path, text).map(is.namespace));
       const label = text.match(/^\w+\.([A-Z]\w*)$/)?.[1];
       if (label) edge(node, is.model(label));
     }
-    for (const pattern of uses.computedImports ?? []) reach(modules.matching(path, pattern).map(is.namespace));
+    for (const pattern of uses.computedImports ?? [])
+      reach(
+        pattern.startsWith("*")
+          ? [is.IMPORTS_BY_NAME, ...modules.matching(path, pattern).map(is.namespace)]
+          : modules.matching(path, pattern).map(is.namespace),
+      );
     for (const trait of uses.traits ?? []) {
       if (trait === "dynamic") edge(node, is.DYNAMIC);
+      else if (trait === "followsPaths") edge(node, is.FOLLOWS_PATHS);
       else if (trait === "opensSelf") edge(node, owner ? is.hierarchy(owner) : is.DYNAMIC);
       else if (trait === "opensModule") edge(node, is.everything(path));
       else if (trait === "opensAnything") edge(node, is.mention("*"));
-      else if (trait === "evaluates") reach([is.namespace(path), ...(uses.words ?? []).map(is.mention)]);
+      else if (trait === "evaluates")
+        reach([is.namespace(path), is.FOLLOWS_PATHS, ...(uses.words ?? []).map(is.mention)]);
       else if (trait === "listsFolder" && this.findsOwnFolder()) edge(node, folderNode(folderOf(path)));
     }
     const missing = (uses.imports ?? []).filter((written) => !this.linkImport(node, written));

@@ -38,6 +38,8 @@ export class Scope {
   readonly outer = new Set<string>();
   /** The parameters through which a decorator could get its function. */
   readonly arguments = new Set<string>();
+  /** In a method: the parameter that is its object or class, unless it is assigned to. */
+  self?: string;
   /** In a class: the declarations of each method. */
   readonly methods = new Map<string, string[]>();
 
@@ -49,6 +51,7 @@ export class Scope {
 
   bind(name: string, imported?: Path): void {
     if (this.outer.has(name)) return;
+    if (name === this.self) this.self = undefined;
     const imports = this.names.get(name) ?? [];
     if (imported) imports.push(imported);
     this.names.set(name, imports);
@@ -80,7 +83,8 @@ export class Scope {
   /** Records a use of a dotted name, once all bindings are known. */
   settle(draft: Draft, use: PathUse, dotted: string): void {
     const [first, rest] = splitFirst(dotted);
-    if (use !== "needs") for (const method of this.methods.get(first) ?? []) draft.add("siblings", method);
+    if (use !== "needs" && use !== "touches")
+      for (const method of this.methods.get(first) ?? []) draft.add("siblings", method);
     for (const path of this.pathsOf(dotted)) draft.add(use, path);
     if (!this.functionWith(first)) return;
     if (use === "opens") draft.add("traits", "opensAnything");

@@ -77,6 +77,12 @@ export abstract class StatementReader extends ExpressionReader {
     if (node) this.read(node, { ...place, inAnnotation: true, atLoad: isEvaluated ? place.atLoad : undefined });
   }
 
+  /** The class of this file that a target such as `Class.attribute` stores into. */
+  private ownerOf(target: SyntaxNode | undefined): Draft | undefined {
+    const owner = target?.type === "attribute" ? this.drafts.get(this.dotted(target.children[0]) ?? "") : undefined;
+    return owner?.definition.kind === "class" ? owner : undefined;
+  }
+
   private assignment(node: SyntaxNode, place: Place): void {
     const targets: SyntaxNode[] = [];
     let value: SyntaxNode | undefined = node;
@@ -86,8 +92,9 @@ export abstract class StatementReader extends ExpressionReader {
     const { scope } = place;
     const names = targets.flatMap((target) => this.targets(target));
     const isPlain = targets.every(({ type }) => type === "identifier");
-    const inner = isPlain ? place : this.running(node, place);
-    for (const target of targets) this.writes(target, value, inner);
+    const owner = targets.length === 1 && scope.kind === "module" ? this.ownerOf(targets[0]) : undefined;
+    const inner = isPlain ? place : owner ? { ...this.effect(node, place), holder: owner } : this.running(node, place);
+    for (const target of owner ? [] : targets) this.writes(target, value, inner);
     if (scope.kind !== "module" || names.length === 0) {
       this.annotation(child(node, "type"), inner);
       this.read(value, inner);

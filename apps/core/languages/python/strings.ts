@@ -9,6 +9,7 @@ const NAME_PATTERN = /^(\w*_\*\w*|\w*\*_\w+)$/;
 const IMPORT = /\bfrom +([\w.]+) +import\b|(?:^|[\s;])import +([\w.]+)/g;
 /** A module or a script on a command line. */
 const COMMAND_TARGET = /-m +([\w.]+)|([\w./-]+\.py)\b/g;
+const FILE_PATH = /^[\w./-]+\/[\w.-]+\.\w+$/;
 const PLACEHOLDER = /\{[^{}]*\}|%(\(\w+\))?[sdr]/g;
 
 export const isString = (node: SyntaxNode | undefined): boolean =>
@@ -51,13 +52,14 @@ export const importsIn = (text: string): string[] =>
 export function readString(value: string, add: (use: Use, value: string) => void): void {
   if (DOTTED_NAME.test(value)) {
     add("strings", value);
-    for (const name of value.split(/[.:]/)) add("mentions", name);
+    for (const name of value.split(/[.:]/)) add(name === value ? "mentions" : "parts", name);
     return;
   }
   const pattern = value.replace(PLACEHOLDER, "*").replace(/\*+/g, "*");
   if (NAME_PATTERN.test(pattern)) add("mentions", pattern);
   const isSpaced = /\s/.test(value);
   if (mayBePath(pattern) && (!isSpaced || /\S\.\w{1,5}$/.test(value))) add("strings", pattern);
+  if (FILE_PATH.test(value)) return;
   const spelled = value.replace(/\\(x\w\w|[ntr])/g, " ");
   if (isSpaced) {
     for (const module of importsIn(spelled)) add("strings", module);

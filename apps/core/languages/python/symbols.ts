@@ -39,6 +39,8 @@ export const entry = space("entry");
 export const members = space("members");
 /** Any member of the class, its bases or its live subclasses may be called. */
 export const hierarchy = space("hierarchy");
+/** A method of the class is called on `self`, so those of its live subclasses may be. */
+export const overrides = space("overrides");
 /** The class is live, and names are computed. */
 export const computedOn = space("computed");
 /** The subclasses of the class are listed. */
@@ -50,6 +52,12 @@ export const keptByName = space("kept by name");
 
 /** Attributes are got by computed names, or text is evaluated. */
 export const DYNAMIC = flag("dynamic");
+/** Attributes are got by the parts of dotted strings. */
+export const FOLLOWS_PATHS = flag("paths");
+/** A module is imported by a name that is not known there. */
+export const IMPORTS_BY_NAME = flag("imports");
+/** Objects may be copied or pickled, as any library may do. */
+export const COPIES = flag("copies");
 /** Annotations are read at run time. */
 export const READS_ANNOTATIONS = flag("annotations");
 /** A process is started. */
