@@ -259,6 +259,7 @@ export class SourceLinker {
       for (const root of [node, ...start]) file.test(test, root);
       if (name.startsWith("Fuzz")) file.edge(node, folderNode(joinPath(folder, `testdata/fuzz/${name}`)));
     }
-    if (file.unread) for (const root of start) file.test({ name: file.path, file: file.path, harness }, root);
+    if (file.unread)
+      for (const root of start) file.test({ name: file.path, file: file.path, selector: ".*", harness }, root);
   }
 }
