@@ -43,9 +43,13 @@ const SHARES = [1, ...Array.from({ length: 24 }, (_, step) => 0.9 * 0.75 ** step
 
 const bytesOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 
+const isApart = (test: Test) => RUNNERS[test.harness.runner]?.isApart?.(test) ?? false;
+
 /** One build runs the tests of all its modules. */
-const batchKey = ({ harness: { runner, root, launcher, config, flags } }: Test) =>
-  [runner, root, launcher, config, flags].join("\n");
+function batchKey(test: Test): string {
+  const { runner, root, launcher, config, flags } = test.harness;
+  return [runner, root, launcher, config, flags, isApart(test)].join("\n");
+}
 
 interface Group extends Batch {
   runner: Runner;
@@ -64,8 +68,9 @@ function groupsOf(selected: Test[], allTests: Test[], custom?: CustomCommand): G
     const harness: Harness = { runner: "script", root: joinPath("", custom.cwd ?? "") };
     return [groupOf(customRunner(custom), { harness, selected, all: allTests }, 0)];
   }
+  const inOrder = [...selected.filter((test) => !isApart(test)), ...selected.filter(isApart)];
   const everything = groupBy(allTests, batchKey);
-  return [...groupBy(selected, batchKey)].flatMap(([key, tests]) => {
+  return [...groupBy(inOrder, batchKey)].flatMap(([key, tests]) => {
     const harness = tests[0]?.harness;
     const runner = harness && RUNNERS[harness.runner];
     if (!runner) return [];

@@ -1,10 +1,16 @@
 import { groupBy } from "../collections.ts";
 import type { Test } from "../languages/test.ts";
-import { jvmName, jvmScopes, shuffleNotes, shuffleProperties } from "./jvm.ts";
+import { joinPath } from "../paths.ts";
+import { jvmName, jvmScopes, moduleOf, shuffleNotes, shuffleProperties } from "./jvm.ts";
 import type { Runner } from "./runner.ts";
 import { type Part, unique } from "./scopes.ts";
 
 const taskOf = (test?: Test) => test?.harness.task ?? "test";
+
+/** Aggregates, and Android's tests on a device. */
+const TAKES_NO_FILTER = /(^|:)(allTests|check|jsTest|wasm\w*Test|connected\w*AndroidTest)$/;
+
+const isOnDevice = (test: Test) => taskOf(test).endsWith("AndroidTest");
 
 function patterns({ kind, name, tests }: Part): string[] {
   if (kind === "module") return [];
@@ -13,7 +19,11 @@ function patterns({ kind, name, tests }: Part): string[] {
 }
 
 export const gradle: Runner = {
-  scopes: (test) => [{ kind: "module", name: taskOf(test) }, ...jvmScopes(test)],
+  scopes: (test) => [
+    { kind: "module", name: taskOf(test) },
+    ...(TAKES_NO_FILTER.test(taskOf(test)) ? [] : jvmScopes(test)),
+  ],
+  isApart: isOnDevice,
   start: (harness, { windows }) => [
     harness.launcher === "wrapper" ? (windows ? ".\\gradlew.bat" : "./gradlew") : "gradle",
     ...(harness.flags ?? []),
@@ -37,6 +47,9 @@ export const gradle: Runner = {
       ...(job.coverage ? ["-Drecord.coverage=true"] : []),
       ...shuffleProperties(job),
     ],
+    inPlace: unique(job.tests.filter(isOnDevice).map(moduleOf)).map((module) =>
+      joinPath(module, "build/outputs/androidTest-results/**/TEST-*.xml"),
+    ),
     notes: shuffleNotes(job),
   }),
 };

@@ -21,6 +21,8 @@ export interface Identity {
 }
 
 const SCRIPT_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
+/** What runners call the suite that holds everything. */
+const RUN_NAMES = new Set(["pytest", "Mocha Tests", "Root Suite", "undefined"]);
 const lastName = (dotted: string) => dotted.slice(dotted.lastIndexOf(".") + 1);
 
 /** A test's name as reports spell it: `tests.test_calc.TestCalc.test_divide`. */
@@ -97,8 +99,10 @@ export function caseIdentifier(allTests: Test[]): (reported: CaseName, root?: st
     const isPath = (text: string) => nameOf(text.replaceAll("\\", "/")) === nameOf(path);
     // The file itself failed, for instance when it was loaded.
     if (isPath(name)) return { id: path, file: path, test };
-    const suite = isPath(classname) || name.startsWith(classname) ? "" : `${classname} > `;
-    return { id: `${path}::${suite}${name.replaceAll(" › ", " > ")}`, file: path, test };
+    const own = isPath(classname) || name.startsWith(classname) ? [name] : [classname, name];
+    const inside = suites.slice(suites.findLastIndex(isPath) + 1).filter((suite) => !RUN_NAMES.has(suite));
+    const titles = [...inside.filter((suite) => !own.some((title) => title.includes(suite))), ...own];
+    return { id: `${path}::${titles.join(" > ").replaceAll(" › ", " > ")}`, file: path, test };
   }
 
   function byName({ name, classname = "" }: CaseName, root: string): Identity | undefined {
@@ -118,7 +122,9 @@ export function caseIdentifier(allTests: Test[]): (reported: CaseName, root?: st
   }
 
   function unknown({ name, classname = "", file, suites }: CaseName): Identity {
-    const outer = suites.filter((suite) => suite !== "pytest" && suite !== classname && lastName(classname) !== suite);
+    const outer = suites.filter(
+      (suite) => !RUN_NAMES.has(suite) && suite !== classname && lastName(classname) !== suite,
+    );
     const own = name.startsWith(classname) ? name : [classname, name].filter(Boolean).join(".");
     return { id: [...outer, own].join(" > "), file: classFiles.get(classname.replaceAll("$", ".")) ?? file };
   }

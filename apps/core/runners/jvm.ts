@@ -1,6 +1,6 @@
 import type { Test } from "../languages/test.ts";
 import type { Job } from "./runner.ts";
-import { prefixesOf, type Scope } from "./scopes.ts";
+import { fromRoot, prefixesOf, type Scope } from "./scopes.ts";
 
 /** The class as the JVM names it, with `$`, and the method if the test is less than the class. */
 export function jvmName({ name, suite, selector }: Test): { className: string; method?: string } {
@@ -23,6 +23,8 @@ export function jvmScopes(test: Test): Scope[] {
     ...(method && !FILTER_SYNTAX.test(method) ? [{ kind: "test", name: method } as const] : []),
   ];
 }
+
+export const moduleOf = ({ harness }: Test): string => fromRoot(harness, harness.module ?? harness.root);
 
 /** System properties for the tests' JVM. */
 export const shuffleProperties = ({ seed }: Job): string[] =>

@@ -1,9 +1,9 @@
 import { groupBy } from "../collections.ts";
 import type { Harness, Test } from "../languages/test.ts";
 import { joinPath } from "../paths.ts";
-import { jvmName, jvmScopes, shuffleNotes, shuffleProperties } from "./jvm.ts";
+import { jvmName, jvmScopes, moduleOf, shuffleNotes, shuffleProperties } from "./jvm.ts";
 import type { Runner, Site } from "./runner.ts";
-import { ALL, fromRoot, isEverything, type Part, unique } from "./scopes.ts";
+import { ALL, isEverything, type Part, unique } from "./scopes.ts";
 
 const JACOCO = "org.jacoco:jacoco-maven-plugin:0.8.13";
 const COVERAGE_GOALS = [
@@ -20,13 +20,28 @@ const program = (harness: Harness, { windows }: Site) => [
   "--batch-mode",
 ];
 
-const modulesOf = (tests: Test[]) =>
-  unique(tests.map(({ harness }) => fromRoot(harness, harness.module ?? harness.root)));
+const modulesOf = (tests: Test[]) => unique(tests.map(moduleOf));
+
+/** Failsafe's default includes. */
+const isIntegrationTest = (test: Test) =>
+  /^IT[A-Z]|IT(Case)?$/.test(outerClassOf(test)) && !/Tests?$/.test(outerClassOf(test));
+
+const outerClassOf = (test: Test) => jvmName(test).className.replace(/^.*\.|\$.*$/g, "");
+
+/** A module that is only built as a dependency has none of the tests. */
+const ALLOW_NONE = ["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"];
+const ONLY_FAILSAFE = [
+  "verify",
+  "-Dtest=NoUnitTest",
+  ...ALLOW_NONE,
+  "-Dfailsafe.failIfNoSpecifiedTests=false",
+  "-Dit.failIfNoSpecifiedTests=false",
+];
 
 /** `-Dtest` replaces the project's own includes, so a package's pattern keeps the ending of its classes' names. */
 const packagePatterns = ({ name, tests }: Part) =>
   tests.map((test) => {
-    const outer = jvmName(test).className.replace(/^.*\.|\$.*$/g, "");
+    const outer = outerClassOf(test);
     return `${name.replaceAll(".", "/")}/**/*${/[A-Z]+[^A-Z]*$/.exec(outer)?.[0] ?? outer}`;
   });
 
@@ -45,17 +60,15 @@ function patterns(parts: Part[]): string[] {
 export const maven: Runner = {
   scopes: (test) => [ALL, ...jvmScopes(test)],
   start: (harness, site) => [...program(harness, site), "--fail-at-end", "test"],
+  isApart: isIntegrationTest,
   filters(parts, { selected }) {
-    if (isEverything(parts)) return [[]];
-    const modules = modulesOf(selected);
-    // The modules that these depend on are built too, and have none of the tests.
-    const reactor = [
-      `--projects=${modules.map((module) => module || ".").join()}`,
-      "--also-make",
-      "-Dsurefire.failIfNoSpecifiedTests=false",
-      "-DfailIfNoTests=false",
-    ];
-    return [[...(modules.join() === "" ? [] : reactor), `-Dtest=${patterns(parts).join()}`]];
+    const goals = selected.some(isIntegrationTest) ? ONLY_FAILSAFE : [];
+    if (isEverything(parts)) return [goals];
+    const modules = modulesOf(selected)
+      .map((module) => module || ".")
+      .join();
+    const reactor = modules === "." ? [] : [`--projects=${modules}`, "--also-make", ...ALLOW_NONE];
+    return [unique([...goals, ...reactor, `-D${goals.length > 0 ? "it.test" : "test"}=${patterns(parts).join()}`])];
   },
   record: (job) => ({
     start: [
@@ -68,7 +81,7 @@ export const maven: Runner = {
       ...shuffleProperties(job),
     ],
     inPlace: modulesOf(job.tests).flatMap((module) => [
-      joinPath(module, "target/surefire-reports/TEST-*.xml"),
+      ...["surefire", "failsafe"].map((plugin) => joinPath(module, `target/${plugin}-reports/TEST-*.xml`)),
       ...(job.coverage ? [joinPath(module, "target/site/jacoco/jacoco.xml")] : []),
     ]),
     failedIf: /Build failures were ignored|^\[ERROR\] \[Help 1\]/m,

@@ -101,7 +101,8 @@ export async function runPlanned(planned: PlannedRun, checkout: string, options:
     if (!recording.reportIsOptional) throw runnerFailed(`${ending}, and wrote no new report.`, output);
     run.notes.push("The test command wrote no report. Name its reports in testCommand to have its results recorded.");
   } else if (cases.some((reported) => reported.outcome === "failed")) {
-    if (recording.failedIf) run.exitCode = 1;
+    // Mocha exits with the number of failures. Elsewhere 0 may be right, after a retry.
+    if (exitCode !== 0 || recording.failedIf) run.exitCode = 1;
   } else if (exitCode === recording.noTestsCode) {
     run.exitCode = 0;
   } else if (exitCode !== 0) {

@@ -53,6 +53,8 @@ export interface Recording {
 export interface Runner {
   /** The scopes that a filter can name to run this test, widest first. */
   scopes(test: Test): Scope[];
+  /** Whether the test needs more than the others, such as a device, and so gets a command of its own after theirs. */
+  isApart?(test: Test): boolean;
   start(harness: Harness, site: Site): string[];
   /** The arguments that run these parts; one list for each command. */
   filters(parts: Part[], batch: Batch): string[][];

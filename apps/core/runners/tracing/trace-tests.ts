@@ -73,8 +73,10 @@ function executionOf(sessions: Session[], { sees = [] }: Tracer): Pick<Trace, "e
 
 async function tracesOf(planned: PlannedRun, run: TestRun, tracer: Tracer): Promise<Trace[]> {
   const identify = caseIdentifier(planned.tests);
+  // Where only one test ran, a report need not name it.
+  const only = planned.tests.length === 1 ? planned.tests[0] : undefined;
   const cases = casesOf(run).map((reported) => ({
-    ...identify(reported, planned.harness.root),
+    test: identify(reported, planned.harness.root).test ?? only,
     outcome: reported.outcome,
   }));
   const casesByTest = groupBy(cases, ({ test }) => test?.name);

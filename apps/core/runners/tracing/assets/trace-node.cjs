@@ -1,6 +1,6 @@
 // Preloaded in every Node process and thread of a traced run. It logs which functions of the repository's files ran.
 const childProcess = require("node:child_process");
-const { appendFileSync, existsSync, realpathSync, renameSync, writeFileSync } = require("node:fs");
+const { appendFileSync, existsSync, renameSync, writeFileSync } = require("node:fs");
 const { Session } = require("node:inspector");
 const { join, relative, sep } = require("node:path");
 const { fileURLToPath } = require("node:url");
@@ -42,6 +42,7 @@ function trace({ checkout, logs, sources }) {
   function flush() {
     const scripts = ask("Profiler.takePreciseCoverage").result.filter(({ url }) => pathOf(url));
     const hashes = new Map();
+    ask("Debugger.disable");
     inspector
       .removeAllListeners()
       .on("Debugger.scriptParsed", ({ params }) => hashes.set(params.scriptId, params.hash));
@@ -71,14 +72,13 @@ function trace({ checkout, logs, sources }) {
     }
   }
 
-  const isRunnerWorker = RUNNER_WORKER.test(existsSync(process.argv[1] ?? "") ? realpathSync(process.argv[1]) : "");
-  log({ parent: process.env.RECORD_TRACE_PARENT, open: !isRunnerWorker });
+  let isRunnerWorker = RUNNER_WORKER.test(process.argv[1] ?? "");
+  log({ parent: process.env.RECORD_TRACE_PARENT, open: threads.isMainThread && !isRunnerWorker });
   process.env.RECORD_TRACE_PARENT = id;
   try {
     inspector.connect();
   } catch {
-    // The log stays open, so nothing is concluded from it.
-    return;
+    return log({ open: true });
   }
   ask("Profiler.enable");
   ask("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
@@ -92,9 +92,18 @@ function trace({ checkout, logs, sources }) {
       if (event === "exit") flushSafely();
     }
   };
-  if (isRunnerWorker) {
-    const [channel, method] = threads.isMainThread ? [process, "send"] : [threads.parentPort, "postMessage"];
-    if (channel[method]) intercept(channel, method, ([message]) => isAnswer(message) && flushSafely());
+  const [channel, method] = threads.parentPort ? [threads.parentPort, "postMessage"] : [process, "send"];
+  if (threads.parentPort || (isRunnerWorker && process.send)) {
+    intercept(channel, method, ([message]) => isRunnerWorker && isAnswer(message) && flushSafely());
+  }
+  // Threads of loaders and compilers never end, which matters only if they load the repository's code.
+  if (!threads.isMainThread) {
+    inspector.on("Debugger.scriptParsed", ({ params: { url } }) => {
+      isRunnerWorker ||= RUNNER_WORKER.test(url);
+      if (pathOf(url)) log({ open: true });
+    });
+    ask("Debugger.enable");
+    ask("Debugger.setSkipAllPauses", { skip: true });
   }
 
   // A child that is given an environment of its own is traced too.
