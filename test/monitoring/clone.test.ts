@@ -2,8 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runSteps } from "../../apps/core/steps/run.ts";
-import { GIT_TOKEN, monitoring, serveRepository } from "../support/git-server.ts";
+import { carryOut, GIT_TOKEN, monitoring, serveRepository } from "../support/git-server.ts";
 import { createRepository, temporaryFolder, writeFiles } from "../support/repository.ts";
 import { localTools, startTestServer } from "../support/server.ts";
 
@@ -15,16 +14,10 @@ const read = (...path: string[]) => readFileSync(join(...path), "utf8");
 
 /** A client that has its own way to the git server. */
 const ownLogin = {
-  GIT_TERMINAL_PROMPT: "0",
   GIT_CONFIG_COUNT: "1",
   GIT_CONFIG_KEY_0: "http.extraHeader",
   GIT_CONFIG_VALUE_0: `Authorization: Basic ${btoa(`me:${GIT_TOKEN}`)}`,
 };
-const carryOut = ({ instructions }, cwd: string, env = ownLogin) =>
-  runSteps(
-    instructions.map((step) => ({ cwd, ...step })),
-    { env: { ...process.env, ...env } },
-  );
 
 /** Merges a new branch with a merge commit. */
 function merge(shop, name: string) {
@@ -61,9 +54,9 @@ test("a server's instructions clone and update in a folder with spaces, with the
     path: "./-team's code/Repository/Backend repository/shop",
   });
   expect(JSON.stringify(answer)).not.toContain(GIT_TOKEN);
-  await expect(carryOut(answer, folder, { GIT_TERMINAL_PROMPT: "0" })).rejects.toThrow("could not read Username");
-  await carryOut(answer, folder);
-  await carryOut(answer, folder);
+  await expect(carryOut(answer, folder)).rejects.toThrow("could not read Username");
+  await carryOut(answer, folder, ownLogin);
+  await carryOut(answer, folder, ownLogin);
   const git = gitIn(join(folder, answer.path));
   expect([
     git("rev-parse", "HEAD"),
@@ -71,7 +64,7 @@ test("a server's instructions clone and update in a folder with spaces, with the
     git("status", "--short", "--branch"),
   ]).toEqual([pinned, shop.url, "## main...origin/main"]);
 
-  await carryOut(await ask(), folder);
+  await carryOut(await ask(), folder, ownLogin);
   expect([git("rev-parse", "HEAD"), read(folder, answer.path, "a.txt")]).toEqual([later, "2"]);
 });
 

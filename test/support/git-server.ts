@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { runStep } from "../../apps/core/steps/run.ts";
 import { createRepository, type Files, temporaryFolder } from "./repository.ts";
 import { atEnd } from "./store.ts";
 
@@ -66,3 +67,13 @@ export const monitoring = (...repositories: object[]) => ({
   files: { "monitors.conf.json": JSON.stringify({ repositories }) },
   env: { TIA_SHOP_TOKEN: GIT_TOKEN },
 });
+
+/** Runs a result's instructions as an agent would, from `cwd`. Gives what each printed. */
+export async function carryOut({ instructions }, cwd: string, env = {}) {
+  const outputs: string[] = [];
+  for (const step of instructions) {
+    const options = { env: { ...process.env, GIT_TERMINAL_PROMPT: "0", ...env } };
+    outputs.push((await runStep({ cwd, ...step }, options)).output);
+  }
+  return outputs;
+}
