@@ -15,7 +15,11 @@ const rule = (name: string) => ({
   testPaths: [`test/${name}.test.js`],
 });
 const FILES = {
-  "impact-rules.conf.json": JSON.stringify({ rules: [rule("cart"), rule("search")] }),
+  "impact-rules.conf.json": JSON.stringify({
+    rules: [rule("cart"), rule("search")],
+    testPatterns: ["test/*"],
+    testCommand: ["node", "--test"],
+  }),
   "cart/notes.md": "1",
   "search/notes.md": "1",
   "test/cart.test.js": "test('cart', () => {});",

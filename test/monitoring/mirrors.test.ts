@@ -72,7 +72,7 @@ test("a watermark that a force push and a lost mirror have taken away asks for a
   shop.git("gc", "--prune=now");
   expect((await call("impact_analysis", { name: "shop" })).changed_files).toEqual([]);
   rmSync(mirror, { recursive: true });
-  expect([(await call("impact_analysis", { name: "shop" })).code, (await check()).code]).toEqual([
+  expect([(await check()).code, (await call("impact_analysis", { name: "shop" })).code]).toEqual([
     "unknown_base",
     "unknown_base",
   ]);
@@ -191,7 +191,8 @@ test("a schedule fetches and indexes, and leaves the commits for a check", async
 
   shop.server.requests.length = 0;
   expect((await call("impact_analysis", { name: "shop", to: sha })).changed_files).toEqual(["a.js"]);
-  expect([shop.server.requests, shas(await check())]).toEqual([[], [sha]]);
+  expect(shop.server.requests).toEqual([]);
+  expect(shas(await check())).toEqual([sha]);
 });
 
 test("a webhook fetches only if it proves a secret that is set", async () => {

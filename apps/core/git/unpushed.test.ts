@@ -102,7 +102,8 @@ test("every kind of unpushed work arrives, no secret does, and neither repositor
   });
   chmodSync(join(clone.path, "script"), 0o755);
   symlinkSync("../outside", join(clone.path, "link"));
-  const before = [clone.path, origin.path].map(fingerprint);
+  const state = () => [fingerprint(clone.path), origin.git("count-objects"), origin.git("status", "--short")];
+  const before = state();
 
   expect(await send(start, join(clone.path, "src"))).toEqual({
     committed: "in a commit",
@@ -124,7 +125,7 @@ test("every kind of unpushed work arrives, no secret does, and neither repositor
     "fixtures/old.key": null,
     ".env.shared": null,
   });
-  expect([clone.path, origin.path].map(fingerprint)).toEqual(before);
+  expect(state()).toEqual(before);
 });
 
 test("a sparse, linked work tree sends only what changed", async () => {

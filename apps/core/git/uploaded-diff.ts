@@ -34,7 +34,7 @@ async function apply(directory: string, patch: string, options: GitOptions): Pro
  * Calls `use` with the range from a commit of a git folder to the tree that a diff makes of it. The diff is `git diff --binary`, or
  * the two parts of `unpushedPlan`. Its objects go in a private folder, which is gone afterwards.
  */
-export function withDiffApplied<Result>(
+export async function withDiffApplied<Result>(
   { directory, base, env: repositoryEnv }: Range,
   diff: Buffer,
   { signal, mostBytes }: { signal: AbortSignal; mostBytes: number },

@@ -30,15 +30,15 @@ const anyTime = z
 
 const request = z.object({
   id: requestId,
-  title: z.string().default(""),
+  title: z.string().catch(""),
   author: z.string().catch(""),
-  mergedAt: anyTime.optional(),
+  mergedAt: anyTime.nullish(),
   mergeSha: sha,
   baseSha: sha,
   targetBranch: z
     .string()
     .transform((name) => name.replace(/^refs\/heads\//, ""))
-    .optional(),
+    .nullish(),
 });
 
 /** Without `mrApiTemplate` there is no API to ask. */
@@ -58,7 +58,8 @@ export function generic(monitor: Monitor): Forge | undefined {
     Object.fromEntries(
       Object.entries(USUAL_FIELDS).map(([name, usual]) => {
         const paths = named[name] ? [named[name]] : usual;
-        return [name, paths.map((path) => valueAt(entry, path)).find((value) => value !== null && value !== undefined)];
+        const values = paths.map((path) => valueAt(entry, path)).filter((value) => value !== undefined);
+        return [name, values.find((value) => value !== null) ?? values[0]];
       }),
     );
   const page = z.preprocess(
@@ -69,7 +70,7 @@ export function generic(monitor: Monitor): Forge | undefined {
     z
       .object({ items: z.array(z.preprocess(pickFields, request)), next: z.string().nullish() })
       // Else a misnamed field would read as "nothing was merged".
-      .refine(({ items }) => items.length === 0 || items.some(({ mergedAt }) => mergedAt), {
+      .refine(({ items }) => items.length === 0 || items.some(({ mergedAt }) => mergedAt !== undefined), {
         message: "no entry has a time of merging; name that field in genericConfig.fields.mergedAt",
       }),
   );
