@@ -18,7 +18,7 @@ const FILES = {
   "impact-rules.conf.json": JSON.stringify({
     rules: [rule("cart"), rule("search")],
     testPatterns: ["test/*"],
-    testCommand: ["node", "--test"],
+    testCommand: { argv: ["node", "--test"] },
   }),
   "cart/notes.md": "1",
   "search/notes.md": "1",
@@ -78,6 +78,12 @@ test("instructions fit the client, and a base that the server lacks is never rep
   expect((await ask({ repo_path: ".", base_branch: "upstream/next" })).instructions).toMatchObject([
     { argv: ["git", "merge-base", "--end-of-options", "upstream/next", "HEAD"], cwd: "." },
   ]);
+  expect(await carryOut(await ask({ repo_path: clone.path, from: "HEAD" }), "/")).toEqual([base]);
+  expect((await ask({ name: undefined, from: "v1", to: "v2" })).next_call.arguments).toEqual({
+    from: "v1",
+    to: "v2",
+    remote_url: expect.any(String),
+  });
   const { instructions } = await ask({ base_sha: base, client_os: "windows" });
   expect(instructions.slice(-2).map(({ argv }) => argv[0])).toEqual(["curl.exe", "cmd.exe"]);
   expect(instructions[0].argv.at(-1)).toMatch(/^C:\\Windows\\Temp\\tia-/);

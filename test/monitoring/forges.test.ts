@@ -88,7 +88,13 @@ const APIS = {
       merged_at: mergedAt,
       merge_commit_sha: isMergeCommit ? sha : null,
       squash_commit_sha: id === squashed.id ? sha : null,
-      sha: isMergeCommit || id === squashed.id ? "0".repeat(40) : sha,
+      // The request's own head, which is not on the branch if GitLab rebased it while merging.
+      sha:
+        id === rebased.id
+          ? shop.git("rev-parse", `request-${id}`)
+          : isMergeCommit || id === squashed.id
+            ? "0".repeat(40)
+            : sha,
     }),
     commit: ({ message, date }) => ({ message, authored_date: date }),
   },

@@ -158,7 +158,7 @@ test("ssh gets the configured key, and one that hangs is ended at the time limit
   );
   expect((await call("repo_monitor", { action: "check" })).watermark.base).toBe(shop.git("rev-parse", "HEAD"));
   expect(readFileSync(join(folder, "arguments"), "utf8")).toContain(
-    `BatchMode=yes\n-o\nIdentitiesOnly=yes\n-i\n${auth.keyPath}\n`,
+    `ServerAliveInterval=30\n-o\nIdentitiesOnly=yes\n-i\n${auth.keyPath}\n`,
   );
   writeFiles(folder, { hang: "" });
   expect((await call("repo_monitor", { action: "check" })).message).toContain("time limit of 1.5 s");

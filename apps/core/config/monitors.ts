@@ -114,6 +114,7 @@ const repository = fields.superRefine((entry, context) => {
   if (platform !== "local" && !url) complain("url", "missing; add the URL that git clones");
   if (auth.type === "token" && !auth.tokenEnv) complain("auth.tokenEnv", "missing; name the token's variable");
   if (auth.type === "none" && auth.tokenEnv) complain("auth.type", 'write "token" to use tokenEnv');
+  if (auth.type !== "ssh" && auth.keyPath) complain("auth.type", 'write "ssh" to use keyPath');
   if (auth.type === "ssh" && url && isWebUrl(url)) complain("url", 'for ssh, write it as "git@host:owner/repo.git"');
   const template = genericConfig?.mrApiTemplate;
   if (template && !isWebUrl(template) && !genericConfig.apiBase && !entry.apiBase) {

@@ -5,7 +5,8 @@ import { isWebUrl } from "./remote-url.ts";
 export interface RemoteAccess {
   url: string;
   login?: { username: string; password: string };
-  sshKeyPath?: string;
+  /** Without it, git starts ssh as the user has set it up. */
+  ssh?: { keyPath?: string };
   /** How long it may say nothing. */
   silenceSeconds: number;
   /** How long one fetch may take in all. */
@@ -24,12 +25,21 @@ function configVariables(settings: [string, string][]): Record<string, string> {
   return { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(first + settings.length) };
 }
 
+/** Git gives the command to a shell, so the key's path goes in a variable. */
+function sshVariables(keyPath: string | undefined, silenceSeconds: number): Record<string, string> {
+  const options = ["BatchMode=yes", `ConnectTimeout=${silenceSeconds}`, `ServerAliveInterval=${silenceSeconds}`];
+  const command = [process.env.GIT_SSH_COMMAND || "ssh", ...options].join(" -o ");
+  if (!keyPath) return { GIT_SSH_COMMAND: command };
+  return { GIT_SSH_COMMAND: `${command} -o IdentitiesOnly=yes -i "$GIT_TIA_SSH_KEY"`, GIT_TIA_SSH_KEY: keyPath };
+}
+
 /**
  * The environment in which git reaches the remote with no prompt. The token comes from a credential helper for that
  * one host, since git would send an extra header on to the target of a redirect. The empty helper before it keeps the
  * user's own helpers from storing the token.
  */
-export function accessVariables({ url, login, sshKeyPath, silenceSeconds }: RemoteAccess): Record<string, string> {
+export function accessVariables({ url, login, ssh, silenceSeconds }: RemoteAccess): Record<string, string> {
+  const seconds = Math.ceil(silenceSeconds);
   const helper = isWebUrl(url) && `credential.${new URL(url).origin}.helper`;
   return {
     GIT_TERMINAL_PROMPT: "0",
@@ -37,7 +47,7 @@ export function accessVariables({ url, login, sshKeyPath, silenceSeconds }: Remo
     GCM_INTERACTIVE: "never",
     SSH_ASKPASS_REQUIRE: "never",
     GIT_HTTP_LOW_SPEED_LIMIT: "1",
-    GIT_HTTP_LOW_SPEED_TIME: String(Math.ceil(silenceSeconds)),
+    GIT_HTTP_LOW_SPEED_TIME: String(seconds),
     ...(login &&
       helper && {
         GIT_TIA_USERNAME: login.username,
@@ -47,10 +57,7 @@ export function accessVariables({ url, login, sshKeyPath, silenceSeconds }: Remo
           [helper, CREDENTIAL_HELPER],
         ]),
       }),
-    ...(sshKeyPath && {
-      GIT_TIA_SSH_KEY: sshKeyPath,
-      GIT_SSH_COMMAND: 'ssh -o BatchMode=yes -o IdentitiesOnly=yes -i "$GIT_TIA_SSH_KEY"',
-    }),
+    ...(ssh && sshVariables(ssh.keyPath, seconds)),
   };
 }
 

@@ -1,8 +1,7 @@
 import type { Monitor } from "../config/monitors.ts";
-import { tryGit } from "../git/git.ts";
 import { insertMany } from "../store/bulk.ts";
 import type { Store } from "../store/store.ts";
-import { type Commit, describeCommit, readCommits } from "./commits.ts";
+import { type Commit, describeCommit, isAncestor, readCommits } from "./commits.ts";
 import { recorded } from "./events.ts";
 import { monitorKey } from "./monitors.ts";
 import { type Source, type Task, withSource } from "./source.ts";
@@ -22,11 +21,11 @@ async function commitsAfter(source: Source, monitor: Monitor, { base, seen }: Wa
   const [hasBase, hasSeen] = [await source.find(base), await source.find(seen)];
   const known = [hasBase, hasSeen].filter((sha) => sha !== undefined);
   if (known.length === 0) throw lostBase(monitor, base);
-  const [commits, ancestry] = await Promise.all([
+  const [commits, isAhead] = await Promise.all([
     readCommits(source, [head, ...known.map((sha) => `^${sha}`)]),
-    tryGit(source.directory, ["merge-base", "--is-ancestor", seen, head], { env: source.env }),
+    isAncestor(source, seen, head),
   ]);
-  return { commits, forcePushed: ancestry.exitCode !== 0 };
+  return { commits, forcePushed: !isAhead };
 }
 
 /** Gives `undefined` if another caller moved the watermark meanwhile. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { gitRecords } from "../git/git.ts";
+import { gitRecords, tryGit } from "../git/git.ts";
 import type { Objects } from "../git/snapshot.ts";
 
 export interface Commit {
@@ -49,6 +49,10 @@ export async function readCommits(
     };
   });
 }
+
+/** False also where the repository lacks `sha`. */
+export const isAncestor = async ({ directory, env }: Objects, sha: string, head: string): Promise<boolean> =>
+  (await tryGit(directory, ["merge-base", "--is-ancestor", sha, head], { env })).exitCode === 0;
 
 export const commitEntry = z.object({ sha: z.string(), author: z.string(), date: z.string(), subject: z.string() });
 

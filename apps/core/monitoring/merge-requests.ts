@@ -1,11 +1,13 @@
+import { groupBy } from "../collections.ts";
 import type { Monitor } from "../config/monitors.ts";
 import { TiaError } from "../errors.ts";
 import { git } from "../git/git.ts";
-import { type Commit, readCommits, titleOf } from "./commits.ts";
+import { readCommits, titleOf } from "./commits.ts";
 import { type Connection, getAll, getOne } from "./forges/client.ts";
-import type { Forge, Listed, OwnCommit } from "./forges/forge.ts";
+import type { Forge, Listed } from "./forges/forge.ts";
 import { forgeOf } from "./forges/forges.ts";
 import { tokenOf } from "./monitors.ts";
+import { onBranch, place } from "./request-commits.ts";
 import type { Source, Task } from "./source.ts";
 
 /** A point in a branch's history: a time, or a merge request. */
@@ -39,45 +41,15 @@ const isMerged = (request: Listed): request is MergeRequest => Boolean(request.m
 
 /** Times are to the second, and a merge queue lands several requests in one. The branch tells their order. */
 async function inMergeOrder(source: Source, requests: MergeRequest[]): Promise<MergeRequest[]> {
-  const hasTies = new Set(requests.map(({ mergedAt }) => mergedAt.getTime())).size < requests.length;
+  const together = groupBy(requests, ({ mergedAt }) => mergedAt.getTime());
+  const tied = [...together.values()].filter((group) => group.length > 1).flat();
   const { directory, env } = source;
-  const line = hasTies ? await git(directory, ["rev-list", "--first-parent", await source.head()], { env }) : "";
-  const age = ({ mergeSha }: MergeRequest) => line.indexOf(mergeSha ?? "");
+  const line =
+    tied.length > 0 ? await git(directory, ["rev-list", "--first-parent", await source.head()], { env }) : "";
+  const ages = new Map<MergeRequest, number>();
+  for (const request of tied) ages.set(request, line.indexOf((await onBranch(source, request.mergeSha))?.sha ?? ""));
+  const age = (request: MergeRequest) => ages.get(request) ?? 0;
   return requests.toSorted((a, b) => a.mergedAt.getTime() - b.mergedAt.getTime() || age(b) - age(a));
-}
-
-const isCopyOf = (commit: Commit, { message, authoredAt }: OwnCommit) =>
-  commit.subject === titleOf(message) && (!authoredAt || authoredAt.getTime() === commit.authoredAt.getTime());
-
-/**
- * The branch's head before a merge. No forge says whether it squashed or rebased, so this walks back while it finds
- * copies of the request's own commits. That also holds when a rebase dropped some of them.
- */
-async function headBefore(source: Source, mergeSha: string, ownCommits: () => Promise<OwnCommit[]>) {
-  const [merge] = await readCommits(source, [mergeSha], ["--max-count=1"]);
-  const own = merge?.parents.length === 1 ? await ownCommits() : [];
-  if (own.length < 2) return merge?.parents[0] ?? mergeSha;
-  const [, ...earlier] = await readCommits(source, [mergeSha], ["--first-parent", `--max-count=${own.length + 1}`]);
-  const base = earlier.find((commit) => !own.some((original) => isCopyOf(commit, original))) ?? earlier.at(-1);
-  return base?.sha ?? mergeSha;
-}
-
-async function place(
-  source: Source,
-  request: MergeRequest,
-  ownCommits: () => Promise<OwnCommit[]>,
-): Promise<PlacedRequest> {
-  async function found(sha: string | null | undefined): Promise<string> {
-    const commit = sha && (await source.find(sha));
-    if (commit) return commit;
-    const fault = sha
-      ? `The repository lacks its commit ${sha}, as after a force push`
-      : "The forge names no commit for it";
-    throw new TiaError("unknown_ref", `Merge request ${request.id} cannot be found. ${fault}. Start after it.`);
-  }
-  const mergeSha = await found(request.mergeSha);
-  const baseSha = request.baseSha ? await found(request.baseSha) : await headBefore(source, mergeSha, ownCommits);
-  return { ...request, mergeSha, baseSha };
 }
 
 function forgeHistory(
@@ -108,7 +80,7 @@ function forgeHistory(
       throw new TiaError("unknown_merge_request", `Merge request ${id} of ${name} ${fault}. Give another sinceMrId.`);
     },
     place: (request) =>
-      place(source, request, async () => (commits ? getAll(commits.url(request.id), commits.page, connection) : [])),
+      place(source, request, commits && (() => getAll(commits.url(request.id), commits.page, connection))),
   };
 }
 
@@ -136,7 +108,7 @@ function gitHistory({ name }: Monitor, source: Source): MergeHistory {
         `${name} has no forge that lists merge requests. Give sinceDate in place of sinceMrId.`,
       );
     },
-    place: (request) => place(source, request, async () => []),
+    place: (request) => place(source, request),
   };
 }
 

@@ -43,5 +43,5 @@ export function accessOf(monitor: Monitor, settings: Settings): RemoteAccess {
   const password = auth.type === "token" ? tokenOf(monitor, settings) : undefined;
   const username = auth.username ?? (platform === "gitlab" ? "oauth2" : "x-access-token");
   const login = password === undefined ? undefined : { username, password };
-  return { url, login, sshKeyPath: auth.keyPath, silenceSeconds, fetchSeconds };
+  return { url, login, ssh: auth.type === "ssh" ? auth : undefined, silenceSeconds, fetchSeconds };
 }

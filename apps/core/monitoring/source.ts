@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import type { Call, Service } from "../access/context.ts";
+import { lazy, valueFor } from "../collections.ts";
 import { MONITORS_FILE, type Monitor } from "../config/monitors.ts";
 import { TiaError } from "../errors.ts";
 import { git } from "../git/git.ts";
@@ -8,6 +9,7 @@ import { identifyFolder } from "../git/identity.ts";
 import { Mirror } from "../git/mirror.ts";
 import { remoteHead } from "../git/remote-head.ts";
 import { isWebUrl } from "../git/remote-url.ts";
+import type { Objects } from "../git/snapshot.ts";
 import { listed } from "../text.ts";
 import { accessOf, monitorKey } from "./monitors.ts";
 
@@ -20,7 +22,7 @@ export interface Source {
   directory: string;
   /** For every git command in `directory`. */
   env: Record<string, string>;
-  /** The branch's head as the remote has it now. */
+  /** The branch's head, as the remote has it when this is first called. */
   head(): Promise<string>;
   /** The commit that a ref names now. A SHA that is already here needs no remote. */
   find(ref: string): Promise<string | undefined>;
@@ -28,17 +30,15 @@ export interface Source {
 
 export const isSha = (text: string): boolean => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(text);
 
-type Place = Pick<Source, "directory" | "env">;
-
-/** The first of `refs` that names a commit. */
-async function lookUp({ directory, env }: Place, refs: string[]): Promise<string | undefined> {
-  if (refs.some((ref) => /\p{Cc}/u.test(ref))) return undefined;
-  const input = refs.map((ref) => `${ref}^{commit}\n`).join("");
+/** Callers write a branch as their clone has it, with `origin/` before it. */
+async function lookUp({ directory, env }: Objects, ref: string): Promise<string | undefined> {
+  if (/\p{Cc}/u.test(ref)) return undefined;
+  const input = `${ref}^{commit}\n${ref.replace(/^origin\//, "")}^{commit}\n`;
   return (await git(directory, ["cat-file", "--batch-check=%(objectname)"], { env, input })).split("\n").find(isSha);
 }
 
-async function branchHead(place: Place, { name, branch }: Monitor): Promise<string> {
-  const head = await lookUp(place, [`refs/heads/${branch}`]);
+async function branchHead(place: Objects, { name, branch }: Monitor): Promise<string> {
+  const head = await lookUp(place, `refs/heads/${branch}`);
   if (head) return head;
   const { directory, env } = place;
   const names = await git(directory, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"], { env });
@@ -62,16 +62,17 @@ interface Memory {
 }
 
 const memories = new Map<string, Memory>();
+/** The bases and heads that a team has in use at one time. */
+const RECENT_COMMITS = 256;
+/** Then the shortcut gets another try, in case its failure was a passing one. */
 const ASK_GIT_MS = 10 * 60_000;
 
 function memoryOf(task: Task, monitor: Monitor): Memory {
   const folder = join(task.settings.home, "mirrors", monitorKey(monitor));
-  const memory = memories.get(folder) ?? {
+  return valueFor(memories, folder, () => ({
     mirror: new Mirror(folder, monitor.branch),
-    commits: new LRUCache<string, true>({ max: 256 }),
-  };
-  memories.set(folder, memory);
-  return memory;
+    commits: new LRUCache<string, true>({ max: RECENT_COMMITS }),
+  }));
 }
 
 function mirrorSource(task: Task, monitor: Monitor, memory: Memory): Source {
@@ -79,17 +80,18 @@ function mirrorSource(task: Task, monitor: Monitor, memory: Memory): Source {
   const { signal } = task;
   const access = accessOf(monitor, task.settings);
   const openedAt = performance.now();
-  const update = () => {
+  const update = (askedAt = openedAt) => {
     task.progress(`Fetching ${monitor.name}`);
-    return mirror.update(access, openedAt, signal);
+    return mirror.update(access, askedAt, signal);
   };
 
   async function head(): Promise<string> {
-    const canAsk = memory.head && isWebUrl(access.url) && openedAt > (memory.askGitUntil ?? 0) && mirror.exists;
+    const askedAt = performance.now();
+    const canAsk = memory.head && isWebUrl(access.url) && askedAt > (memory.askGitUntil ?? 0) && mirror.exists;
     const answer = canAsk ? await remoteHead(access, monitor.branch, signal).catch(() => null) : undefined;
     if (answer && answer === memory.head) return answer;
-    await update();
-    if (answer === null) memory.askGitUntil = openedAt + ASK_GIT_MS;
+    await update(askedAt);
+    if (answer === null) memory.askGitUntil = askedAt + ASK_GIT_MS;
     memory.head = await branchHead(mirror, monitor);
     commits.set(memory.head, true);
     return memory.head;
@@ -97,9 +99,9 @@ function mirrorSource(task: Task, monitor: Monitor, memory: Memory): Source {
 
   async function findSha(sha: string): Promise<string | undefined> {
     if (mirror.exists && commits.get(sha)) return sha;
-    let found = mirror.exists ? await lookUp(mirror, [sha]) : undefined;
-    found ??= await update().then(() => lookUp(mirror, [sha]));
-    found ??= await mirror.fetchCommit(access, sha, signal).then(() => lookUp(mirror, [sha]));
+    let found = mirror.exists ? await lookUp(mirror, sha) : undefined;
+    found ??= await update().then(() => lookUp(mirror, sha));
+    found ??= await mirror.fetchCommit(access, sha, signal).then(() => lookUp(mirror, sha));
     if (found) commits.set(found, true);
     return found;
   }
@@ -107,10 +109,10 @@ function mirrorSource(task: Task, monitor: Monitor, memory: Memory): Source {
   async function find(ref: string): Promise<string | undefined> {
     if (isSha(ref)) return findSha(ref);
     await update();
-    return lookUp(mirror, [ref, ref.replace(/^origin\//, "")]);
+    return lookUp(mirror, ref);
   }
 
-  return { directory: mirror.directory, env: mirror.env, head, find };
+  return { directory: mirror.directory, env: mirror.env, head: lazy(head), find };
 }
 
 /**
@@ -125,8 +127,7 @@ export async function withSource<Result>(
   if (monitor.platform === "local") {
     const { gitFolder } = await identifyFolder(monitor.url);
     const place = { directory: gitFolder, env: { GIT_DIR: gitFolder } };
-    const find = (ref: string) => lookUp(place, [ref, ref.replace(/^origin\//, "")]);
-    return use({ ...place, head: () => branchHead(place, monitor), find });
+    return use({ ...place, head: lazy(() => branchHead(place, monitor)), find: (ref) => lookUp(place, ref) });
   }
 
   const memory = memoryOf(task, monitor);

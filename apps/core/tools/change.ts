@@ -1,33 +1,27 @@
-import { randomUUID } from "node:crypto";
-import { posix, win32 } from "node:path";
 import { z } from "zod";
-import { openUpload, signUpload } from "../access/uploads.ts";
-import type { Monitor } from "../config/monitors.ts";
+import { openUpload } from "../access/uploads.ts";
 import { TiaError } from "../errors.ts";
 import { checkoutRange, DEFAULT_BASE, mergeBase, resolveCommit } from "../git/checkout.ts";
 import type { Range } from "../git/snapshot.ts";
-import { UNTRACKED_MARK, unpushedPlan } from "../git/unpushed.ts";
-import { commitOf, isSha, type Source, withSource } from "../monitoring/source.ts";
+import { commitOf, isSha, withSource } from "../monitoring/source.ts";
 import { watermarkBase } from "../monitoring/watermarks.ts";
-import { type ActionRequired, actionRequired, clientOsInput, isWindows } from "./instructions.ts";
+import { type ActionRequired, clientOsInput } from "./instructions.ts";
 import {
   chosenMonitors,
   findTarget,
   forMonitors,
   moduleInput,
+  monitorOf,
   monitorTarget,
-  needsRemote,
   oneLine,
   oneOrSeveral,
-  remoteStep,
   type Several,
   type Target,
   targetInput,
-  unknownRepository,
-  uploadFor,
   uploadTarget,
 } from "./target.ts";
 import type { Call } from "./tool.ts";
+import { askClient, checkBase, needsClient } from "./unpushed-work.ts";
 
 /** Spread into the input of a tool that calls `forChange`. */
 export const changeInput = {
@@ -95,7 +89,7 @@ export async function forChange<Result extends object>(
       inMonitor(await monitorTarget(monitor), request, call, answer),
     );
   }
-  if (call.caller.kind === "remote" && meansUnpushedWork(request)) return askClient(tool, input, request, call);
+  if (needsClient(request, call)) return askClient(tool, input, request, call);
   const target = await findTarget(request, call);
   if (!target.checkout) return inMonitor(target, request, call, answer);
 
@@ -103,21 +97,12 @@ export async function forChange<Result extends object>(
   return answer(target, range, { base_sha: range.base, head_sha: range.head, base_branch: baseRef });
 }
 
-/** A path, a remote or a merge base speaks of the client's checkout; a bare `name` or a range, of the server's copy. */
-const meansUnpushedWork = ({ name, repo_path, base_sha, from, to, remote_url }: ChangeRequest) =>
-  from || to ? !name && !remote_url : Boolean(!name || repo_path || base_sha);
-
 async function rangeInCheckout(root: string, request: ChangeRequest): Promise<Range & { baseRef?: string }> {
   const from = request.from ?? request.base_sha;
   const head = request.to && (await resolveCommit(root, request.to));
   if (from) return { directory: root, base: await resolveCommit(root, from), head };
   const range = await checkoutRange(root, request.base_branch);
   return head ? { ...range, base: await mergeBase(root, range.baseRef, head), head } : range;
-}
-
-function monitorOf(target: Target, call: Call): Monitor {
-  if (target.monitor) return target.monitor;
-  throw unknownRepository(call, target.remoteUrl ?? target.name);
 }
 
 function inMonitor<Result>(target: Target, request: ChangeRequest, call: Call, answer: Analyse<Result>) {
@@ -136,14 +121,6 @@ function inMonitor<Result>(target: Target, request: ChangeRequest, call: Call, a
   });
 }
 
-async function checkBase(source: Source, { name }: Target, base: string): Promise<void> {
-  if (await source.find(base)) return;
-  throw new TiaError(
-    "unknown_base",
-    `${name} has no commit ${base} on the server. Push it, or take the merge base with a branch that is pushed.`,
-  );
-}
-
 async function inUpload<Result>(id: string, request: ChangeRequest, call: Call, answer: Analyse<Result>) {
   const upload = await openUpload(call, id, ["diff"]);
   const { base = "" } = upload.details;
@@ -158,60 +135,4 @@ async function inUpload<Result>(id: string, request: ChangeRequest, call: Call, 
     const start = { directory: source.directory, base, env: source.env };
     return withDiffApplied(start, await upload.bytes(), limits, (range) => answer(target, range, { base_sha: base }));
   });
-}
-
-/** `input` is as the tool got it, for the next call. */
-async function askClient(tool: string, input: ChangeRequest, request: ChangeRequest, call: Call) {
-  const { repo_path: cwd, base_sha: base } = request;
-  const target = needsRemote({ ...request, module: undefined }, call) ? undefined : await findTarget(request, call);
-  const monitor = target && monitorOf(target, call);
-  if (target && monitor && base) {
-    await withSource(call, monitor, (source) => checkBase(source, target, base));
-    const scratch = clientScratch(request);
-    const { id, url } = await signUpload(call, { kind: "diff", ...uploadFor(target, { base }) });
-    const steps = uploadSteps({ base, cwd, scratch, windows: isWindows(request) }, url);
-    const note = "They send your unpushed work, and leave your files and .git as they are.";
-    return { ...actionRequired(steps, { tool, arguments: { ...input, upload: id } }, note), upload_url: url };
-  }
-
-  const needsBase = !base && !request.from && !request.to;
-  const branch = request.base_branch ?? (monitor ? `origin/${monitor.branch}` : DEFAULT_BASE);
-  const baseStep = {
-    description: "Print the merge base, to pass as base_sha",
-    argv: ["git", "merge-base", "--end-of-options", branch, "HEAD"],
-    cwd,
-  };
-  const blanks = {
-    ...(!target && { remote_url: "<what git ls-remote printed>" }),
-    ...(needsBase && { base_sha: "<what git merge-base printed>" }),
-  };
-  const otherBranch = target ? "another base_branch" : "remote_url and no base_sha, to use the monitored branch";
-  return actionRequired(
-    [...(target ? [] : [remoteStep(cwd)]), ...(needsBase ? [baseStep] : [])],
-    { tool, arguments: { ...input, ...blanks } },
-    `Put what they print in next_call's arguments.${needsBase ? ` If you have no ${branch}, call again with ${otherBranch}.` : ""}`,
-  );
-}
-
-function clientScratch(request: ChangeRequest): string {
-  const [paths, usual] = isWindows(request) ? [win32, "C:\\Windows\\Temp"] : [posix, "/tmp"];
-  const folder = request.client_temp_dir ?? usual;
-  if (paths.isAbsolute(folder)) return paths.join(folder, `tia-${randomUUID().slice(0, 13)}`);
-  throw new TiaError("invalid_input", `client_temp_dir must be an absolute path, such as ${usual}.`);
-}
-
-function uploadSteps(request: Parameters<typeof unpushedPlan>[0], url: string) {
-  const { scratch, windows, cwd } = request;
-  const { steps, tracked, untracked } = unpushedPlan(request);
-  const body = [`@${tracked}`, UNTRACKED_MARK, `@${untracked}`].flatMap((part) => ["--data-binary", part]);
-  const options = ["--fail-with-body", "-sS", "--globoff", "-X", "PUT", "-H", "Content-Type: application/octet-stream"];
-  return [
-    ...steps,
-    { description: "Upload the changes", argv: [windows ? "curl.exe" : "curl", ...options, ...body, url], cwd },
-    {
-      description: "Remove the temporary folder",
-      argv: windows ? ["cmd.exe", "/c", "rmdir", "/s", "/q", scratch] : ["rm", "-rf", scratch],
-      cwd,
-    },
-  ];
 }

@@ -60,6 +60,11 @@ export function unknownRepository(service: Service, what: string): TiaError {
   return new TiaError("unknown_repository", `${what} is not monitored. ${choice} it to ${MONITORS_FILE}.`);
 }
 
+export function monitorOf(target: Target, service: Service): Monitor {
+  if (target.monitor) return target.monitor;
+  throw unknownRepository(service, target.remoteUrl ?? target.name);
+}
+
 function namedMonitor(service: Service, name: string): Monitor {
   const monitor = readMonitors(service).repositories.find((monitor) => sameName(monitor.name, name));
   if (monitor) return monitor;
