@@ -10,7 +10,7 @@ import * as is from "./symbols.ts";
 /** Methods that only some outside code calls unnamed. */
 const CALLED_BY: [method: RegExp, caller: Node][] = [
   [/^__((deep)?copy|reduce(_ex)?|[gs]etstate|getnewargs(_ex)?)__$/, is.COPIES],
-  [/^_(repr|ipython)_\w+_$/, is.imported("ipython")],
+  [/^_(repr|ipython)_\w+_$/, is.NOTEBOOK],
 ];
 
 const classNode = ({ file, outline }: ClassAt) => declarationNode(file, outline.name);

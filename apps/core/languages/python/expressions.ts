@@ -26,6 +26,10 @@ const COMPREHENSIONS = new Set(["list_comprehension", "set_comprehension", "dict
 const NUMBERS = new Set(["integer", "float"]);
 const LISTS_FOLDER = /(^|\.)(i?glob|rglob|listdir|scandir|iterdir)$|^os\.walk$/;
 
+const LITERALS = new Set([...COMPREHENSIONS, "list", "set", "tuple", "dictionary", "string", "concatenated_string"]);
+
+export const isLiteral = (node: SyntaxNode | undefined): boolean => LITERALS.has(node?.type ?? "");
+
 export const argumentsOf = (call: SyntaxNode | undefined, field = "arguments"): SyntaxNode[] => {
   const list = child(call, field);
   if (list?.type !== "argument_list") return list ? [list] : [];
@@ -71,7 +75,8 @@ export abstract class ExpressionReader {
   protected usePath(place: Place, use: PathUse, dotted: string, useWhenStored: PathUse = "needs"): void {
     const { scope, holder, atLoad } = place;
     const [first, rest] = splitFirst(dotted);
-    const isPlainLocal = scope.kind === "function" && scope.names.get(first)?.length === 0;
+    const isPlainLocal =
+      scope.kind === "function" && scope.names.get(first)?.length === 0 && !(rest && scope.literals.has(first));
     if (isPlainLocal || place.shadowed?.includes(first)) {
       if (use === "opens") this.trait(place, "opensAnything");
       const isSelf = isPlainLocal && scope.self === first && !place.shadowed?.includes(first);
@@ -130,7 +135,7 @@ export abstract class ExpressionReader {
     if (dotted) this.usePath(place, "refs", dotted);
     else {
       const inner = this.running(node, place);
-      this.add(inner, "mentions", textOf(this.text, node.children.at(-1)));
+      if (!isLiteral(node.children[0])) this.add(inner, "mentions", textOf(this.text, node.children.at(-1)));
       this.read(node.children[0], inner);
     }
   }
@@ -161,9 +166,7 @@ export abstract class ExpressionReader {
 
   private comparison(node: SyntaxNode, place: Place): void {
     for (const operand of node.children) {
-      const isLiteral =
-        isString(operand) || operand.type === "tuple" || operand.type === "list" || operand.type === "set";
-      this.use(operand, isLiteral ? { ...place, inert: true } : place, "handles", "touches");
+      this.use(operand, isLiteral(operand) ? { ...place, inert: true } : place, "handles", "touches");
     }
   }
 
@@ -280,6 +283,7 @@ export abstract class ExpressionReader {
       case "dir":
       case "vars":
       case "inspect.getmembers": {
+        if (name !== "dir") this.trait(place, "dynamic");
         const object = this.dotted(first);
         if (object === "self" || object === "cls") this.trait(place, "opensSelf");
         else if (object && (name !== "vars" || place.scope.pathsOf(object).length > 0))

@@ -2,7 +2,7 @@ import { folderOf, isInside, joinPath, nameOf } from "../../paths.ts";
 import { nodesNamed, pathsNamed } from "../named-files.ts";
 import { declarationNode, folderNode, type Node } from "../nodes.ts";
 import { type Context, nodeOf } from "./context.ts";
-import type { Definition, Path, PathUse } from "./facts.ts";
+import type { Definition, Path, PathUse, Use } from "./facts.ts";
 import { isBuiltin, isDunder, STANDARD_MODULES } from "./library.ts";
 import { isFile, packageFolder } from "./modules.ts";
 import { qualifiedName, type Target } from "./names.ts";
@@ -19,6 +19,7 @@ const OUTSIDE_EFFECTS: [name: RegExp, effect: Node][] = [
   [/^(importlib[._]metadata|pkg_resources|stevedore|pluggy)\b/, is.READS_METADATA],
   [/^(sys\.modules|runpy|importlib\.util|pkgutil\.resolve_name|pydoc\.locate)/, is.IMPORTS_BY_NAME],
   [/^(copy|_?pickle|copyreg|shelve|multiprocessing|concurrent|dataclasses\.as)/, is.COPIES],
+  [/^IPython\..*(Shell|[fF]ormat|start_ipython|testing)|^(nbclient|nbconvert|ipykernel|marimo)/, is.NOTEBOOK],
   [/\.(get_type_hints|get_annotations)$/, is.READS_ANNOTATIONS],
   [
     /^(?!unittest|django\.test\.(\w+\.)?Simple).*TestCase$|^pytest\.mark\.django_db|^django\.db\.migrations/,
@@ -214,10 +215,10 @@ export class References {
       else if (trait === "followsPaths") edge(node, is.FOLLOWS_PATHS);
       else if (trait === "opensSelf") edge(node, owner ? is.hierarchy(owner) : is.DYNAMIC);
       else if (trait === "opensModule") edge(node, is.everything(path));
-      else if (trait === "opensAnything") edge(node, is.mention("*"));
+      else if (trait === "opensAnything" && this.fileUses("traits", "dynamic")) edge(node, is.mention("*"));
       else if (trait === "evaluates")
         reach([is.namespace(path), is.FOLLOWS_PATHS, ...(uses.words ?? []).map(is.mention)]);
-      else if (trait === "listsFolder" && this.findsOwnFolder()) edge(node, folderNode(folderOf(path)));
+      else if (trait === "listsFolder" && this.fileUses("refs", "__file__")) edge(node, folderNode(folderOf(path)));
     }
     const missing = (uses.imports ?? []).filter((written) => !this.linkImport(node, written));
     if (name !== "") return missing;
@@ -225,7 +226,7 @@ export class References {
     return [...missing, ...needed.filter((used) => this.resolve(used).every(({ kind }) => kind === "missing")).sort()];
   }
 
-  private findsOwnFolder(): boolean {
-    return this.context.file.body.module?.definitions.some(({ uses }) => uses.refs?.includes("__file__")) ?? false;
+  private fileUses(use: Use, value: string): boolean {
+    return this.context.file.body.module?.definitions.some(({ uses }) => uses[use]?.includes(value)) ?? false;
   }
 }

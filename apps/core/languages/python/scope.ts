@@ -38,6 +38,8 @@ export class Scope {
   readonly outer = new Set<string>();
   /** The parameters through which a decorator could get its function. */
   readonly arguments = new Set<string>();
+  /** Names that only ever hold a literal, whose methods are built in. */
+  readonly literals = new Set<string>();
   /** In a method: the parameter that is its object or class, unless it is assigned to. */
   self?: string;
   /** In a class: the declarations of each method. */
@@ -49,7 +51,9 @@ export class Scope {
     readonly parent?: Scope,
   ) {}
 
-  bind(name: string, imported?: Path): void {
+  bind(name: string, imported?: Path, isLiteral = false): void {
+    if (isLiteral && !this.names.has(name) && !this.outer.has(name)) this.literals.add(name);
+    else if (!isLiteral) (this.outer.has(name) ? this.parent?.functionWith(name) : this)?.literals.delete(name);
     if (this.outer.has(name)) return;
     if (name === this.self) this.self = undefined;
     const imports = this.names.get(name) ?? [];
@@ -86,7 +90,8 @@ export class Scope {
     if (use !== "needs" && use !== "touches")
       for (const method of this.methods.get(first) ?? []) draft.add("siblings", method);
     for (const path of this.pathsOf(dotted)) draft.add(use, path);
-    if (!this.functionWith(first)) return;
+    const owner = this.functionWith(first);
+    if (!owner || owner.literals.has(first)) return;
     if (use === "opens") draft.add("traits", "opensAnything");
     if (rest !== "") for (const name of rest.split(".")) draft.add("mentions", name);
   }

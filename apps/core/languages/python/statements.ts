@@ -1,5 +1,5 @@
 import { child, childOfType, childrenAt, hashSyntax, isLayout, type SyntaxNode, textOf } from "../syntax-tree.ts";
-import { argumentsOf, ExpressionReader, type Place } from "./expressions.ts";
+import { argumentsOf, ExpressionReader, isLiteral, type Place } from "./expressions.ts";
 import type { Binding, Definition, ModuleOutline, Path } from "./facts.ts";
 import { Draft, type Scope } from "./scope.ts";
 import { builtText, isString } from "./strings.ts";
@@ -109,7 +109,7 @@ export abstract class StatementReader extends ExpressionReader {
         this.read(value, { ...inner, holder, inert: name === "__all__" });
       } else if (scope.outer.has(name)) this.usePath(place, "fills", name);
       if (node.type === "augmented_assignment") this.usePath(place, "touches", name, "touches");
-      scope.bind(name);
+      scope.bind(name, undefined, isPlain && isLiteral(value));
     }
   }
 

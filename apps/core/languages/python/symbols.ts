@@ -58,6 +58,8 @@ export const FOLLOWS_PATHS = flag("paths");
 export const IMPORTS_BY_NAME = flag("imports");
 /** Objects may be copied or pickled, as any library may do. */
 export const COPIES = flag("copies");
+/** IPython formats objects for display. */
+export const NOTEBOOK = flag("notebook");
 /** Annotations are read at run time. */
 export const READS_ANNOTATIONS = flag("annotations");
 /** A process is started. */
