@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "../core/errors.ts";
 import { VERSION } from "../core/installation.ts";
+import { explainFailure } from "../core/store/failures.ts";
 import { analysisCommands } from "./lists/analysis.ts";
 import { historyCommands } from "./lists/history.ts";
 import { onboardingCommands } from "./lists/onboarding.ts";
@@ -30,7 +31,7 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     return terminal.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    terminal.err(`error: ${messageOf(error)}\n`);
+    terminal.err(`error: ${messageOf(explainFailure(error))}\n`);
     return 2;
   }
 }

@@ -41,3 +41,11 @@ export function perObject<Key extends object, Value>(make: (key: Key) => Value):
 
 /** The same order on every machine, unlike `localeCompare`. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** Puts the entry last, and drops the first ones past `most`. */
+export function keepRecent<Value>(map: Map<string, Value>, key: string, value: Value, most: number): Value {
+  map.delete(key);
+  map.set(key, value);
+  for (const oldest of map.keys()) if (map.size > most) map.delete(oldest);
+  return value;
+}

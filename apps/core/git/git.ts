@@ -1,4 +1,6 @@
 import { spawn } from "node:child_process";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { valueFor } from "../collections.ts";
 import { codeOf, TiaError } from "../errors.ts";
 
 export interface GitOptions {
@@ -6,6 +8,8 @@ export interface GitOptions {
   env?: Record<string, string>;
   signal?: AbortSignal;
   timeoutMs?: number;
+  /** The command only reads, so callers that ask the same before it has started share one process. */
+  shared?: boolean;
 }
 
 export interface GitResult {
@@ -29,8 +33,30 @@ function environment(extra: GitOptions["env"]): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C", ...extra };
 }
 
+/** Starting a process blocks the thread, so only this many start in one turn of the event loop. */
+const STARTS_PER_TURN = 2;
+let started = 0;
+const unstarted = new Map<string, Promise<GitResult>>();
+
 /** Runs git in `directory`, with no prompts and a time limit. An exit code other than 0 is not an error here. */
-export function tryGit(directory: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+export async function tryGit(directory: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  if (started < STARTS_PER_TURN) {
+    if (started++ === 0)
+      setImmediate(() => {
+        started = 0;
+      });
+    return runGit(directory, args, options);
+  }
+  if (!options.shared) return nextTurn().then(() => tryGit(directory, args, options));
+  const key = JSON.stringify([directory, args, options.env, options.input]);
+  return valueFor(unstarted, key, async () => {
+    await nextTurn();
+    unstarted.delete(key);
+    return tryGit(directory, args, options);
+  });
+}
+
+function runGit(directory: string, args: string[], options: GitOptions): Promise<GitResult> {
   const { input, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {

@@ -1,13 +1,14 @@
 import type { Range } from "../git/snapshot.ts";
+import type { Graphs } from "./changes.ts";
 import { CONFIDENCE } from "./confidence.ts";
 import { differenceOf } from "./difference.ts";
 import { Evidence } from "./evidence.ts";
 import { anythingChanges, namedFileChanges } from "./file-changes.ts";
 import { type Following, follow, widenedGround } from "./follow.ts";
-import { testsOf } from "./graph/graph.ts";
+import { type Graph, testsOf } from "./graph/graph.ts";
 import { type IndexOptions, indexRange } from "./graph/repository-index.ts";
 import { applyRules } from "./rules/apply.ts";
-import { loadRules, type RulesOptions } from "./rules/rules.ts";
+import { loadRules, type Rules, type RulesOptions } from "./rules/rules.ts";
 import type { Selection } from "./selection.ts";
 import { changedFilesOf, modulesOf, untestedIn, whyEmpty, widenedBy, withRiskLevels } from "./summary.ts";
 import { pairTests, testsIn } from "./tests.ts";
@@ -20,11 +21,23 @@ export interface SelectOptions extends IndexOptions, RulesOptions, TraceOptions 
   explain?: boolean;
 }
 
-/** Which tests a change needs, and why. */
+/** The latest selection for each head. The analyses of one change, and their pages, share it. */
+const latest = new WeakMap<Graph, { inputs: unknown[]; selection: Promise<Selection> }>();
+
+/** Which tests a change needs, and why. The result may be shared, so it is not to be changed. */
 export async function select(range: Range, options: SelectOptions): Promise<Selection> {
   const { before, after } = await indexRange(range, options);
   const rules = await loadRules(before.snapshot, after.snapshot, options);
-  const graphs = { before: before.graph, after: after.graph };
+  // The base by its own id, so that a head does not keep a chain of old graphs alive.
+  const inputs = [range.base, rules.identity, options.traces, options.platform, options.explain];
+  const known = latest.get(after.graph);
+  if (known?.inputs.every((input, index) => input === inputs[index])) return known.selection;
+  const selection = selectBetween({ before: before.graph, after: after.graph }, rules, options);
+  latest.set(after.graph, { inputs, selection });
+  return selection;
+}
+
+async function selectBetween(graphs: Graphs, rules: Rules, options: SelectOptions): Promise<Selection> {
   const tests = pairTests(graphs, rules);
   const allTests = tests.after.map(({ test }) => test);
   const difference = differenceOf(graphs, rules);

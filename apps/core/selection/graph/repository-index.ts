@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { keepRecent } from "../../collections.ts";
 import { limitExceeded } from "../../config/limits.ts";
 import { followLinks } from "../../git/links.ts";
 import { type Files, listFiles, type Range, type Snapshot, storedSnapshot } from "../../git/snapshot.ts";
@@ -42,14 +43,6 @@ const MOST_REPOSITORIES = 16;
 const SPARE_NODES = 50_000;
 /** A server stores its graph again when this part of the files differs from the stored one. */
 const DRIFT_WORTH_STORING = 0.1;
-
-/** Puts the entry last, and drops the first ones past `most`. */
-function keepRecent<Value>(map: Map<string, Value>, key: string, value: Value, most: number): Value {
-  map.delete(key);
-  map.set(key, value);
-  for (const oldest of map.keys()) if (map.size > most) map.delete(oldest);
-  return value;
-}
 
 /** One repository's facts and recent graphs, in memory and in the cache folder. */
 class RepositoryIndex {

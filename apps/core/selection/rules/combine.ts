@@ -65,7 +65,7 @@ function compile({ id, name = id, riskLevel, filePatterns, testPaths }: WrittenR
 export function combineRules(
   { configured, current, earlier }: Record<"configured" | "current" | "earlier", RulesFile | undefined>,
   repository: RepositoryTraits,
-): Omit<Rules, "warnings"> {
+): Omit<Rules, "warnings" | "identity"> {
   const files = [...new Set([configured, current, earlier])].filter((file) => file !== undefined);
   const rules = new Map<string, Rule>();
   for (const file of files) {

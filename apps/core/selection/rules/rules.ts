@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { valueFor } from "../../collections.ts";
+import { keepRecent, valueFor } from "../../collections.ts";
 import { messageOf, TiaError } from "../../errors.ts";
 import type { Snapshot } from "../../git/snapshot.ts";
 import type { CustomCommand } from "../../runners/commands.ts";
@@ -39,6 +39,8 @@ export interface Rules {
   isTest?(path: string): boolean;
   testCommand?: CustomCommand;
   warnings: string[];
+  /** Equal for equal rules. */
+  identity: string;
 }
 
 export interface RulesOptions {
@@ -63,14 +65,21 @@ async function configuredRules(path: string, warnings: string[]): Promise<RulesF
   return rules;
 }
 
+/** By content id, since reading one starts git. */
+const parsed = new Map<string, RulesFile>();
+const MOST_PARSED = 32;
+
 async function committedRules(snapshot: Snapshot): Promise<RulesFile | undefined> {
-  if (!snapshot.files.has(RULES_FILE)) return undefined;
+  const id = snapshot.files.get(RULES_FILE);
+  if (!id) return undefined;
+  const known = parsed.get(id);
+  if (known) return known;
   const [[bytes], { parseRules }] = await Promise.all([
     snapshot.read([RULES_FILE], LARGEST_FILE),
     import("./rules-file.ts"),
   ]);
   if (!bytes) throw new TiaError("invalid_config", `${RULES_FILE} is over ${LARGEST_FILE} bytes. Shorten it.`);
-  return parseRules(decodeText(bytes), RULES_FILE);
+  return keepRecent(parsed, id, parseRules(decodeText(bytes), RULES_FILE), MOST_PARSED);
 }
 
 /** The config folder's rules, and the repository's own before and after the change. */
@@ -85,9 +94,10 @@ export async function loadRules(before: Snapshot, after: Snapshot, options: Rule
       : await committedRules(before).catch(
           (error) => void warnings.push(`The base's rules are left out. ${messageOf(error)}`),
         );
-  if (!configured && !current && !earlier) return { rules: [], ignores: () => false, warnings };
+  if (!configured && !current && !earlier) return { rules: [], ignores: () => false, warnings, identity: "" };
   const { combineRules } = await import("./combine.ts");
   const isScoped = [configured, current, earlier].some((file) => file?.rules.some((rule) => rule.appliesTo));
   const repository = (isScoped && (await options.repository?.())) || {};
-  return { ...combineRules({ configured, current, earlier }, repository), warnings };
+  const identity = JSON.stringify([configured, current, earlier, repository, warnings]);
+  return { ...combineRules({ configured, current, earlier }, repository), warnings, identity };
 }
