@@ -6,7 +6,15 @@ export function recordRun(store, repositoryId, commit, outcomes, { changed = [],
   const results = Object.entries(outcomes).map(([id, outcome]) => {
     const [file] = id.split("::");
     const retried = outcome === "retried";
-    return { id, test: file, file, outcome: retried ? "passed" : outcome, seconds, retries: retried ? 1 : 0 };
+    return {
+      id,
+      test: file,
+      file,
+      found: true,
+      outcome: retried ? "passed" : outcome,
+      seconds,
+      retries: retried ? 1 : 0,
+    };
   });
   return storeRecording(store, repositoryId, {
     commit,

@@ -9,6 +9,9 @@ import { syntheticSample } from "./synthetic.ts";
 const ENOUGH = { samples: 200, ofEachClass: 20 };
 const WITH_SYNTHETIC = { samples: 500, mostReal: 300, seed: 1 };
 const HELD_OUT_SHARE = 0.25;
+const NEAR_CHANCE_AUC = 0.55;
+/** With fewer, chance alone moves an AUC by about 0.1. */
+const FEW_TO_TEST_ON = 10;
 
 interface Plan {
   /** What the model that is kept learns from. */
@@ -70,8 +73,14 @@ export function learnAndEvaluate(real: RealSample[]) {
     if (modelAuc === undefined) {
       return "The newest quarter of the samples is all of one kind, so the model could not be tested and the metrics say nothing.";
     }
-    if (metrics.auc > metrics.baseline_auc) return null;
-    return `On the newest samples the model does not beat ranking by lines added (AUC ${metrics.auc} against ${metrics.baseline_auc}).`;
+    const heldOutBad = heldOut.filter(({ wentWrong }) => wentWrong).length;
+    const doubts = [
+      metrics.auc <= metrics.baseline_auc &&
+        `On the newest samples the model does not beat ranking by lines added (AUC ${metrics.auc} against ${metrics.baseline_auc}).`,
+      metrics.auc < NEAR_CHANCE_AUC && "The model ranks the newest samples hardly better than chance, or worse.",
+      heldOutBad < FEW_TO_TEST_ON && `Only ${heldOutBad} of the held-out samples went wrong, so the metrics are rough.`,
+    ];
+    return doubts.filter(Boolean).join(" ") || null;
   }
 
   return {
