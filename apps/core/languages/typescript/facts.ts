@@ -78,6 +78,8 @@ export interface Unit extends Declaration {
   references?: Reference[];
   /** Names of members, or patterns with one `*`. */
   mentions?: string[];
+  /** Members of `this` that the class around it defines. */
+  ownMentions?: string[];
   /** The modules that it loads. */
   loads?: number[];
   /** Strings that may name files, with `*` for each unknown part. One that starts with `**` is surely a path. */

@@ -21,6 +21,20 @@ export const hasDecorators = (node: Class): boolean =>
     (member) => isDecorated(member) || (member.type === "MethodDefinition" && member.value.params.some(isDecorated)),
   );
 
+/** The names that an element gives a value. A field with only a type may be a method that is mixed in. */
+function namesDefinedBy(element: ClassElement): string[] {
+  if (!("key" in element) || !element.value || element.type.startsWith("TSAbstract")) return [];
+  if (!("kind" in element) || element.kind !== "constructor") return [keyOf(element.key, element.computed) ?? ""];
+  return (element.value.body?.body ?? []).flatMap((statement) => {
+    if (statement.type !== "ExpressionStatement" || statement.expression.type !== "AssignmentExpression") return [];
+    const { left, right } = statement.expression;
+    // `this.a = this.a.bind(this)` may wrap an inherited method.
+    const isOwn =
+      left.type === "MemberExpression" && left.object.type === "ThisExpression" && right.type !== "CallExpression";
+    return isOwn ? [keyOf(left.property, left.computed) ?? ""] : [];
+  });
+}
+
 function readMember(walker: Walker, name: string | undefined, node: FunctionNode, byMention: boolean, role: string) {
   const draft = walker.file.declareIn(walker.draft, name ?? "[computed]", "function", node);
   draft.head.text(role);
@@ -53,7 +67,7 @@ function readElement(walker: Walker, element: ClassElement, byMention: boolean):
 
 /** Reads a class into the current unit. The members of a top-level class are live only when they are mentioned. */
 export function readClass(walker: Walker, node: Class, topLevel: boolean): void {
-  const { file, draft, self, emitsTypes } = walker;
+  const { file, draft, self, emitsTypes, ownClass } = walker;
   const decorated = hasDecorators(node);
   const byMention = topLevel && !decorated;
   draft.hasher.text(node.id?.name ?? "class");
@@ -70,10 +84,14 @@ export function readClass(walker: Walker, node: Class, topLevel: boolean): void 
     for (const { expression } of node.implements ?? []) heritage(expression, "interface");
   }
   walker.self = topLevel ? `@${draft.unit.name}` : "";
+  walker.ownClass = byMention
+    ? { index: draft.index, names: new Set(node.body.body.flatMap(namesDefinedBy)) }
+    : undefined;
   walker.emitsTypes = decorated ? draft : undefined;
   for (const element of node.body.body) readElement(walker, element, byMention);
   walker.self = self;
   walker.emitsTypes = emitsTypes;
+  walker.ownClass = ownClass;
 }
 
 /** Reads a top-level object. Its functions are live when they are mentioned, or when the object is passed on whole. */

@@ -8,7 +8,7 @@ import { builtText } from "./syntax.ts";
 /** Bounds the work on constants that refer to each other. */
 const MOST_CONSTANTS = 20;
 
-type Listed = "references" | "mentions" | "paths" | "globs" | "bases" | "handsOver";
+type Listed = "references" | "mentions" | "paths" | "globs" | "bases" | "handsOver" | "ownMentions";
 
 /** A unit while its code is read. */
 export class Draft {
@@ -54,6 +54,7 @@ export class Draft {
     if (lists.paths) unit.paths = [...lists.paths];
     if (lists.globs) unit.globs = [...lists.globs];
     if (lists.handsOver) unit.handsOver = [...lists.handsOver];
+    if (lists.ownMentions) unit.ownMentions = [...lists.ownMentions];
     if (lists.bases) unit.bases = [...lists.bases];
     return unit;
   }

@@ -1,13 +1,16 @@
 import { type Comment, type Program, parseSync, rawTransferSupported } from "oxc-parser";
 
+import { mayBeTooDeep } from "./depth.ts";
+
 export type Lang = "ts" | "tsx" | "jsx" | "dts";
 
 /** Raw transfer is quicker than JSON by a third, but its reader takes 20 ms to load: about this much text repays that. */
 const RAW_TRANSFER_AFTER = 200_000;
 let parsedSoFar = 0;
 
-/** The syntax tree, or the first error. */
+/** The syntax tree, or why there is none. */
 export function parse(text: string, lang: Lang): { program: Program; comments: Comment[] } | string {
+  if (mayBeTooDeep(text)) return "it is nested too deeply to parse";
   parsedSoFar += text.length;
   const rawTransfer = parsedSoFar > RAW_TRANSFER_AFTER && rawTransferSupported();
   const attempt = (sourceType: "module" | "commonjs") =>
@@ -16,5 +19,5 @@ export function parse(text: string, lang: Lang): { program: Program; comments: C
   const [error] = module.errors;
   if (!error) return module;
   const script = attempt("commonjs");
-  return script.errors.length === 0 ? script : error.message;
+  return script.errors.length === 0 ? script : `it has a syntax error (${error.message})`;
 }

@@ -13,8 +13,6 @@ type SourceFacts = Facts<Outline, Body>;
 
 const PRAGMAS = /@(jsx\w*|(?:vitest|jest)-environment(?:-options)?|module-tag)[ \t]+(\S[^\n]*)/g;
 const TYPE_PRAGMAS = /@ts-(expect-error|ignore|nocheck|check)|^\/ <reference.*/;
-/** The content of a symbolic link. */
-const LINK_TARGET = /^\.\.?\/[\w./@-]+$|^[\w./@-]+\.[cm]?[jt]sx?$/;
 const SPECIFIERS = /\b(?:from|import|require)[\s(]*["'`]([^"'`\n]+)["'`]/g;
 
 function readComments(file: FileDraft, comments: readonly Comment[]): Code["pragmas"] {
@@ -83,12 +81,12 @@ function finish(file: FileDraft, top: TopLevel, pragmas: Code["pragmas"], open: 
 }
 
 /** Code that does not parse is one unit, which uses every module and mentions every word in it. */
-function opaque(text: string, error: string): SourceFacts {
+function opaque(text: string, problem: string): SourceFacts {
   const file = new FileDraft(text);
   const { load } = file;
   load.hasher.text(text);
   file.types.hasher.text(text);
-  load.unit.widens = `it has a syntax error (${error})`;
+  load.unit.widens = problem;
   for (const [, specifier = ""] of text.matchAll(SPECIFIERS)) {
     load.load(file.module(specifier));
     load.add("references", `#${file.module(specifier)}`);
@@ -116,7 +114,7 @@ function readComponent(text: string): SourceFacts {
   const facts = readProgram(script, lang, (top) => readTemplate(top, template));
   const problem = facts.body.code?.units[0]?.widens;
   if (facts.outline.module) facts.outline.module.open = true;
-  return problem ? opaque(text, "in its script") : facts;
+  return problem ? opaque(text, problem) : facts;
 }
 
 function readConfig(text: string, lang: Lang): SourceFacts {
@@ -134,11 +132,6 @@ function readScript(text: string): SourceFacts {
 }
 
 export function sourceExtractor(dialect: string): Extract<Outline, Body> {
-  const read = readerOf(dialect);
-  return (text) => (LINK_TARGET.test(text) ? readProgram(`module.exports = require("./${text}")`, "jsx") : read(text));
-}
-
-function readerOf(dialect: string): Extract<Outline, Body> {
   if (dialect === "component") return readComponent;
   if (dialect === "script") return readScript;
   if (dialect.endsWith(" config")) return (text) => readConfig(text, dialect === "ts config" ? "ts" : "jsx");

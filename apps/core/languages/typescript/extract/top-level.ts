@@ -4,7 +4,7 @@ import { ITSELF, MENTIONED, type Reference, SELF, WHOLE_EXPORT } from "../facts.
 import { readClass, readObject } from "./classes.ts";
 import type { Draft, FileDraft } from "./draft.ts";
 import { isInert } from "./inert.ts";
-import { boundNames, dottedName, isFunction, keyOf, moduleRead, plainBindings, unwrapped } from "./syntax.ts";
+import { boundNames, dottedName, isFunction, keyOf, plainBindings, unwrapped } from "./syntax.ts";
 import { readType } from "./types.ts";
 import { Walker } from "./walker.ts";
 
@@ -276,29 +276,31 @@ export class TopLevel {
     for (const declarator of node.declarations) {
       const { id, init } = declarator;
       const bindings = plainBindings(id);
-      const fresh = bindings?.every(([name]) => !this.file.bindings.has(name)) && !node.kind.includes("using");
-      const source = init && dottedName(init);
-      if (fresh && bindings && init && moduleRead(init)) {
-        const module = this.walker.loadModule(init);
-        this.file.load.hasher.code(this.effects);
-        for (const [name, members] of bindings) {
-          this.bind(name, `${module}${members}`);
-          if (members) this.imported.push(`${module}${members}`);
-        }
-      } else if (fresh && id.type === "Identifier") {
+      const isNew = bindings?.every(([name]) => !this.file.bindings.has(name)) && !node.kind.includes("using");
+      if (isNew && bindings && init && this.alias(bindings, init)) continue;
+      if (!isNew || id.type !== "Identifier") this.effect({ ...node, declarations: [declarator] });
+      else {
         readType(this.file, id.typeAnnotation);
         if (init && node.kind === "const") this.file.noteConstant(id.name, init);
         this.define(id.name, init, declarator, node.kind);
-      } else if (fresh && bindings && source && this.isReady(source)) {
-        for (const [name, members] of bindings) {
-          const draft = this.file.declare(name, "value", declarator);
-          draft.head.text(source).text(members).code(this.effects);
-          this.bind(name, name);
-          this.walker.within(draft, () => this.walker.use(source, members));
-          this.walker.use(source, members, "read");
-        }
-      } else this.effect({ ...node, declarations: [declarator] });
+      }
     }
+  }
+
+  /** Reads names that only stand for a module or for its members, if that is what the value is. */
+  private alias(bindings: [name: string, members: string][], value: Node): boolean {
+    const { file, walker } = this;
+    const [root = "", ...path] = dottedName(value).split(".");
+    const source = [file.bindings.get(root), ...path].join(" ");
+    const required = walker.loadModule(value);
+    if (!required && !source.startsWith("#")) return false;
+    file.load.hasher.code(this.effects);
+    for (const [name, members] of bindings) {
+      this.bind(name, (required ?? source) + members);
+      if (required) this.imported.push(required + members);
+      else walker.use(root, ["", ...path].join(" ") + members, "read");
+    }
+    return true;
   }
 
   private isReady(name: string): boolean {

@@ -15,6 +15,8 @@ export class Walker {
   draft: Draft;
   /** The top-level name that `this` stands for. */
   self = "exports";
+  /** Set where `this` is an instance of a top-level class: its unit, and the names that it defines. */
+  ownClass: { index: number; names: Set<string> } | undefined;
   /** In a decorated class, the compiler may turn the types of parameters into code. */
   emitsTypes: Draft | undefined;
   /** Strings name nothing by themselves here. */
@@ -226,7 +228,7 @@ export class Walker {
         const name = this.key(node.property, node.type === "MemberExpression" && node.computed);
         hasher.code(node.type === "MemberExpression" && node.optional ? 7 : 8);
         // To replace a member is not to call it.
-        if (!assigned) this.draft.mention(name);
+        if (!assigned && name !== undefined) this.mention(node.object, name);
         if (name === "vitest" && node.object.type === "MetaProperty") this.file.traits.add("has inline tests");
         return this.chain(node.object, ` ${name?.replaceAll(" ", "_") ?? (assigned ? ITSELF : ANY_MEMBER)}${members}`);
       }
@@ -237,6 +239,11 @@ export class Walker {
       default:
         if (!this.readModule(node, members)) this.walk(node);
     }
+  }
+
+  private mention(object: Node, name: string): void {
+    if (object.type === "ThisExpression" && this.ownClass?.names.has(name)) this.draft.add("ownMentions", name);
+    else this.draft.mention(name);
   }
 
   /** Reads `require("m")` or `await import("m")`, if the node is one. */
@@ -337,7 +344,8 @@ export class Walker {
   }
 
   function(node: syntax.FunctionNode, own?: Draft): void {
-    const { file, quiet, emitsTypes } = this;
+    const { file, quiet, emitsTypes, ownClass } = this;
+    if (node.type !== "ArrowFunctionExpression" && own?.unit.parent !== ownClass?.index) this.ownClass = undefined;
     const hasher = this.draft.hasher.code(node.type === "ArrowFunctionExpression" ? 13 : 14);
     hasher.code((node.async ? 1 : 0) + (node.generator ? 2 : 0)).text(node.id?.name ?? "");
     this.quiet = false;
@@ -355,5 +363,6 @@ export class Walker {
     file.leaveScope();
     this.quiet = quiet;
     this.emitsTypes = emitsTypes;
+    this.ownClass = ownClass;
   }
 }

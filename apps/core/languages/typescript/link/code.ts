@@ -1,3 +1,4 @@
+import { groupBy } from "../../../collections.ts";
 import { folderOf } from "../../../paths.ts";
 import { Hasher } from "../../hash.ts";
 import type { LinkedFile } from "../../language.ts";
@@ -36,6 +37,7 @@ const describe = (target: Target): string =>
 
 class CodeLinker {
   private readonly resolved = new Map<Reference, { targets: Target[]; nodes: Node[]; hash: number }>();
+  private members: Map<string, Unit[]> | undefined;
   private jsx: Node[] | undefined;
 
   constructor(
@@ -86,7 +88,7 @@ class CodeLinker {
       const inherited = nodes.membersNode(target.path, target.name);
       file.edge(members, inherited);
       file.edge(inherited, members, own);
-      return [];
+      return [nodes.subclassNode(target.path, target.name)];
     });
   }
 
@@ -134,6 +136,24 @@ class CodeLinker {
     }
   }
 
+  /** `this.name` is the class's own member, unless a subclass overrides it. */
+  private linkOwnMentions(unit: Unit, node: Node, names: string[]): Node[] {
+    const { path } = this.file;
+    const outermost = (inner: Unit): Unit => {
+      const parent = this.code.units[inner.parent ?? -1];
+      return parent ? outermost(parent) : inner;
+    };
+    const holder = outermost(unit);
+    for (const name of names) this.file.edge(node, nodes.mention(name), nodes.subclassNode(path, holder.name));
+    this.members ??= groupBy(
+      this.code.units,
+      ({ parent, member }) => `${this.code.units[parent ?? -1]?.name} ${member}`,
+    );
+    return names
+      .flatMap((name) => this.members?.get(`${holder.name} ${name}`) ?? [])
+      .map(({ name }) => declarationNode(path, name));
+  }
+
   private linkUnit(unit: Unit): void {
     const { scope, file } = this;
     const node = declarationNode(file.path, unit.name);
@@ -170,6 +190,7 @@ class CodeLinker {
     for (const members of unit.instanceOf ? this.allMembers(unit.instanceOf) : [])
       file.edge(nodes.membersNode(file.path, unit.name), members);
     add(this.linkActs(unit));
+    if (unit.ownMentions) add(this.linkOwnMentions(unit, node, unit.ownMentions));
     if (unit.kind === "load") this.linkReads(reached, hasher);
     const { name, kind, lines, widens } = unit;
     const hashes = unit.bodyHash === undefined ? { hash: hasher.value } : { hash: unit.hash, bodyHash: hasher.value };

@@ -18,6 +18,9 @@ export const membersNode = (path: string, name: string): Node => symbol("js memb
 /** Leads to the test files whose hooks run for all the tests in a folder. */
 export const rootHooksNode = (root: string): Node => symbol("js hooks", root);
 
+/** Live when a subclass of the class is. */
+export const subclassNode = (path: string, name: string): Node => symbol("js subclass", `${path} ${name}`);
+
 export const mention = (name: string): Node => symbol("js", name);
 
 export const mentionsLike = (prefix: string, suffix: string): Node => symbolsLike("js", prefix, suffix);
