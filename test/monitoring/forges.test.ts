@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
-import { GIT_TOKEN, listenOnLoopback, monitoring } from "../support/git-server.ts";
+import { GIT_TOKEN, listenOnLoopback, monitoring, reconfigure } from "../support/git-server.ts";
 import { createRepository, temporaryFolder } from "../support/repository.ts";
 import { localTools } from "../support/server.ts";
 
@@ -102,7 +102,7 @@ const APIS = {
 
 const PAGE = 2;
 
-async function serveForge(platform: string, settings = {}) {
+async function serveForge(platform: string) {
   const api = APIS[platform];
   const forge = { urls: [], faults: [], headers: {} };
   const apiBase = await listenOnLoopback((request, response) => {
@@ -127,15 +127,15 @@ async function serveForge(platform: string, settings = {}) {
     if (!found) return send(404, { message: "Not Found" });
     return commits ? sendPage(found.commits.map(api.commit)) : send(200, api.request(found));
   });
-  return { forge, ...(await connect({ platform, apiBase, ...settings })) };
+  return { forge, ...(await connect({ platform, apiBase })) };
 }
 
 async function connect(settings) {
   const auth = { type: "token", tokenEnv: "TIA_SHOP_TOKEN" };
-  const { call } = await localTools(
+  const { call, service } = await localTools(
     monitoring({ name: "shop", repoType: "backend", url: shop.path, auth, ...settings }),
   );
-  return { call, reset: (since) => call("repo_monitor", { action: "reset", name: "shop", ...since }) };
+  return { call, service, reset: (since) => call("repo_monitor", { action: "reset", name: "shop", ...since }) };
 }
 
 describe.each(["github", "gitlab", "gitea"])("%s", (platform) => {
@@ -180,7 +180,7 @@ test("an incremental clone takes what was merged after a request or a date, in t
 });
 
 test("a passing fault is tried again, and a lasting one is named and moves nothing", async () => {
-  const { call, forge, reset } = await serveForge("github", { silenceSeconds: 0.5 });
+  const { call, service, forge, reset } = await serveForge("github");
   const answer =
     (status, headers = {}, body = "{}") =>
     (response) =>
@@ -192,14 +192,7 @@ test("a passing fault is tried again, and a lasting one is named and moves nothi
   const startedAt = Date.now();
   expect((await after(answer(429, { "Retry-After": "1" }))).watermark.base).toBe(merged.base);
   expect(Date.now() - startedAt).toBeGreaterThanOrEqual(1000);
-  expect(
-    (
-      await after(
-        () => {},
-        (response) => response.destroy(),
-      )
-    ).status,
-  ).toBe("ok");
+  expect((await after((response) => response.destroy())).status).toBe("ok");
 
   const inAnHour = { "X-RateLimit-Remaining": "0", "X-RateLimit-Reset": String(Math.floor(Date.now() / 1000) + 3600) };
   for (const [faults, code, message] of [
@@ -223,6 +216,8 @@ test("a passing fault is tried again, and a lasting one is named and moves nothi
   ]) {
     expect(await after(...faults)).toMatchObject({ code, message: expect.stringMatching(message) });
   }
+  reconfigure(service, { silenceSeconds: 0.05 });
+  expect((await after(...Array(4).fill(() => {}))).message).toMatch(/4 times \(.*timeout/);
   expect((await call("repo_monitor", { action: "status" })).snapshots).toHaveLength(2);
 });
 

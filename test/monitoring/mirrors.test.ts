@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { afterEach, expect, test, vi } from "vitest";
 import { monitorSchedules } from "../../apps/core/monitoring/refresh.ts";
 import { TIA_BIN } from "../support/cli.ts";
-import { GIT_TOKEN, listenOnLoopback, monitoring, serveRepository } from "../support/git-server.ts";
+import { GIT_TOKEN, listenOnLoopback, monitoring, reconfigure, serveRepository } from "../support/git-server.ts";
 import { createRepository, temporaryFolder, writeFiles } from "../support/repository.ts";
 import { localTools, startTestServer } from "../support/server.ts";
 
@@ -82,14 +82,13 @@ test("a watermark that a force push and a lost mirror have taken away asks for a
 });
 
 test("a remote that fails or hangs is an error, never a stale answer, and loses no commit", async () => {
-  const { shop, call, check } = await mirrored({ silenceSeconds: 0.3, fetchSeconds: 3 });
+  const { shop, call, service, check } = await mirrored();
   const sha = shop.commit();
   const answering = (status: number) => (_, response) => response.writeHead(status).end();
   for (const [fault, code] of [
     [answering(503), "remote_unreachable"],
     [answering(404), "remote_unreachable"],
     [answering(403), "remote_denied"],
-    [() => {}, "remote_unreachable"],
   ]) {
     shop.server.fault = fault;
     expect(await call("impact_analysis", { name: "shop" })).toMatchObject({
@@ -97,6 +96,10 @@ test("a remote that fails or hangs is an error, never a stale answer, and loses 
       message: expect.stringContaining(shop.url),
     });
   }
+  shop.server.fault = () => {};
+  reconfigure(service, { silenceSeconds: 0.3 });
+  expect(await check()).toMatchObject({ code: "remote_unreachable", message: expect.stringContaining("too slow") });
+  reconfigure(service, { silenceSeconds: 30 });
   shop.server.fault = undefined;
   expect(shas(await check())).toEqual([sha]);
 });
@@ -153,15 +156,16 @@ test("ssh gets the configured key, and one that hangs is ended at the time limit
     `[ -e '${folder}/hang' ] && exec sleep 30; printf '%s\\n' "$@" > '${folder}/arguments'; for last; do :; done; exec sh -c "$last"`,
   );
   const auth = { type: "ssh", keyPath: join(folder, "deploy key") };
-  const { call } = await localTools(
-    monitoring({ name: "shop", platform: "generic", url: `git@localhost:${shop.path}`, auth, fetchSeconds: 1.5 }),
+  const { call, service } = await localTools(
+    monitoring({ name: "shop", platform: "generic", url: `git@localhost:${shop.path}`, auth }),
   );
   expect((await call("repo_monitor", { action: "check" })).watermark.base).toBe(shop.git("rev-parse", "HEAD"));
   expect(readFileSync(join(folder, "arguments"), "utf8")).toContain(
     `ServerAliveInterval=30\n-o\nIdentitiesOnly=yes\n-i\n${auth.keyPath}\n`,
   );
   writeFiles(folder, { hang: "" });
-  expect((await call("repo_monitor", { action: "check" })).message).toContain("time limit of 1.5 s");
+  reconfigure(service, { fetchSeconds: 0.3 });
+  expect((await call("repo_monitor", { action: "check" })).message).toContain("time limit of 0.3 s");
 });
 
 test("a check that is killed loses nothing, and processes that then check at once report each commit once", async () => {

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
@@ -67,6 +68,14 @@ export const monitoring = (...repositories: object[]) => ({
   files: { "monitors.conf.json": JSON.stringify({ repositories }) },
   env: { TIA_SHOP_TOKEN: GIT_TOKEN },
 });
+
+/** Changes the first repository's entry in a running service, as an edit of the file would. */
+export function reconfigure({ settings }, change: object) {
+  const path = join(settings.configDir, "monitors.conf.json");
+  const config = JSON.parse(readFileSync(path, "utf8"));
+  Object.assign(config.repositories[0], change);
+  writeFileSync(path, JSON.stringify(config));
+}
 
 /** Runs a result's instructions as an agent would, from `cwd`. Gives what each printed. */
 export async function carryOut({ instructions }, cwd: string, env = {}) {
