@@ -43,12 +43,20 @@ const DISGUISES: [RegExp, (match: string) => string][] = [
   ],
   // Calls that start a line and look like accessors.
   [/(?<=^\s*)(?:set(?=\((?!\w+(?::[^)]*)?\) *[{=])| *=|\[)|get(?=\((?!\))))/gm, () => "xxx"],
-  // Annotations of accessors and of constructors that stand on their own line.
-  [/@[\w.]+(?:\([^()\n]*\))?(?=\s+(?:[a-z]+ +)?(?:constructor *\(|[gs]et\b))/g, blank],
+  // Annotations of accessors.
+  [/@[\w.]+(?:\([^()\n]*\))?(?=\s+(?:[a-z]+ +)?[gs]et\b)/g, blank],
+
   // Guards in `when`, and strings with several dollars.
   [/(?<=^\s*(?:!?is [\w.<>*]+|else|[\w.]+) )if(?= .*->)/gm, () => " ,"],
   [/\$\$+(?=")/g, blank],
 ];
+
+/** In a class, the grammar takes a primary constructor on a line of its own for a secondary one of the class around. */
+const joinConstructors = (text: string) =>
+  text.replace(
+    /\bclass +\w+(?:<[^{}()\n]*>)?(?:\s|\/\/.*\n|\/\*[^/]*\*\/|@[\w.]+\b(?:\([^()]*\))?|private|internal|protected|public|actual)+constructor\b/g,
+    (head) => head.replace(/\/\/.*/g, blank).replaceAll("\n", " "),
+  );
 
 const disguise = (text: string) =>
   DISGUISES.reduce((masked, [pattern, rewrite]) => masked.replace(pattern, rewrite), text);
@@ -63,15 +71,17 @@ export function parseKotlin(parse: (text: string) => SyntaxTree, original: strin
     `${original.slice(0, end)}${original[end] === "\n" ? "\n" : BREAK}class File {${BREAK}${declarations}\n}\n`;
   const rest = original.slice(original[end] === "\n" ? end + 1 : end);
   let text = wrap(rest);
-  let tree = parse(text);
+  let tree = parse(joinConstructors(text));
   if (tree.hasError) {
     // A class's last member must end its line.
     text = wrap(rest.replace(/`[^`\n]*`|'\}'|\}/g, (match) => (match === "}" ? `${BREAK}}` : match)));
-    tree = parse(disguise(text));
+    tree = parse(disguise(joinConstructors(text)));
   }
   const nodes = tree.root.children;
   const wrapper = nodes.find((node) => node.type === "class_declaration");
   const body = childOfType(wrapper, "class_body");
   if (tree.hasError || body?.end !== text.length - 1) return undefined;
+  if (body.children.some(({ type }) => /^(secondary_constructor|anonymous_initializer|companion_object)$/.test(type)))
+    return undefined;
   return { text, header: nodes.filter((node) => node !== wrapper), declarations: body.children };
 }

@@ -14,12 +14,13 @@ import {
   STATIC,
   SUSPENDS,
 } from "../facts.ts";
-import { CALLED_ON_ANY_OBJECT, isActive, methodsOfBase } from "./libraries.ts";
+import { isAccessor, isActive, isCalledOnAnyObject, methodsOfBase } from "./libraries.ts";
 import type { Lineage, Names, Scope, Type } from "./names.ts";
 import {
   accessOf,
   anyUseOf,
   BUILDS_OBJECTS,
+  CALLS_ACCESSORS,
   CONTAINER,
   callOf,
   classCalled,
@@ -170,15 +171,16 @@ function linkCalls({ edge, isTest }: ClassContext, type: Type, member: Member, l
   }
   for (const mention of mentionsOf(member, type, fewestOfBases)) edge(mention, node, live);
   if (runsWithClass(member) && !member.annotations) return;
-  if (member.annotations?.some(isActive) || CALLED_ON_ANY_OBJECT.has(member.name))
+  if (member.annotations?.some(isActive) || isCalledOnAnyObject(member))
     edge(instance(type), isStatic ? node : dispatch(type, member));
   else if (!(member.flags & PRIVATE)) linkOutsideCalls(edge, type, member, node, lineage);
 }
 
 function linkOutsideCalls(edge: Edge, type: Type, member: Member, node: Node, lineage: Lineage): void {
+  if (isAccessor(member)) edge(CALLS_ACCESSORS, node, member.flags & STATIC ? loaded(type) : instance(type));
   const called = calledByBases(lineage);
   const mayOverride = type.source.outline.kotlin ? member.flags & OVERRIDE : !(member.flags & STATIC);
-  if (called === "all" ? mayOverride : called.has(member.name)) edge(instance(type), node);
+  if (called === "all" ? mayOverride : namesOf(member).some((name) => called.has(name))) edge(instance(type), node);
   else if (called === "all" && member.kind !== "constant") edge(instance(type), node, LIBRARY);
 }
 
@@ -192,7 +194,10 @@ function linkInheritedImplementations({ edge, names }: ClassContext, type: Type,
     for (const member of owner.outline.members) {
       if (member.flags & (STATIC | PRIVATE) || member.kind === "constructor") continue;
       const node = declarationNode(owner.path, member.id);
-      if (own.external.length < lineage.external.length && (called === "all" || called.has(member.name)))
+      if (
+        own.external.length < lineage.external.length &&
+        (called === "all" || namesOf(member).some((name) => called.has(name)))
+      )
         edge(instance(type), node);
       for (const other of unrelated)
         for (const declared of other.members.get(member.name) ?? [])

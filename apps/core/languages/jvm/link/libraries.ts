@@ -1,10 +1,10 @@
 import { anythingIn, type Node } from "../../nodes.ts";
-import { lastName } from "../facts.ts";
+import { EXTENSION, lastName, type Member, STATIC } from "../facts.ts";
 import {
   ANDROID,
   anyUseLike,
-  anyUseOf,
   BUILDS_OBJECTS,
+  CALLS_ACCESSORS,
   CONTAINER,
   FINDS_CLASSES,
   FINDS_METHODS,
@@ -16,13 +16,16 @@ const words = (text: string) => text.trim().split(/\s+/);
 
 const packages = (text: string) => new RegExp(`^(${words(text).join("|").replaceAll(".", "\\.")})\\b`);
 
-/** What serialisers, mappers and template engines call on any object. */
-const BEAN_METHODS = [
-  ...words("get is set with").map((prefix) => anyUseLike(prefix, "")),
-  ...words("valueOf of from fromString fromValue builder build create newInstance provider").map(anyUseOf),
-];
+const ANY_REFLECTION = [LIBRARY, BUILDS_OBJECTS, FINDS_METHODS, CALLS_ACCESSORS];
 
-const ANY_REFLECTION = [LIBRARY, BUILDS_OBJECTS, FINDS_METHODS, ...BEAN_METHODS];
+/** Whether a serialiser, a mapper or a template engine may call a member of any object, by convention. */
+export function isAccessor({ kind, name, parameters = [], flags }: Member): boolean {
+  if (kind === "property") return !(flags & EXTENSION);
+  if (flags & STATIC) return /^(valueOf|of|from\w*|parse|builder|create|newInstance|getInstance|provider)$/.test(name);
+  return parameters.length === 0
+    ? /^((get|is)[^a-z]|build$)/.test(name)
+    : parameters.length === 1 && /^(set|with)[^a-z]/.test(name);
+}
 
 /** What using a library's name sets off. The first match decides, and a library that has none may reflect. */
 const LIBRARIES: [RegExp, Node[]][] = [
@@ -37,7 +40,7 @@ const LIBRARIES: [RegExp, Node[]][] = [
     [CONTAINER, ...ANY_REFLECTION],
   ],
   [/^org\.springframework\.(boot\..*Test$|.*\.\w+ApplicationContext$)/, [CONTAINER, ...ANY_REFLECTION]],
-  [packages("dagger.hilt.android.testing dagger.hilt.android.HiltAndroidApp"), [HILT, ANDROID, BUILDS_OBJECTS]],
+  [/^dagger\.hilt\.android\.(testing(\.HiltAndroid|$)|HiltAndroidApp)/, [HILT, ANDROID, BUILDS_OBJECTS]],
   [packages("org.robolectric androidx.test android.support.test app.cash.paparazzi"), [ANDROID, BUILDS_OBJECTS]],
   [packages("java.beans androidx.room androidx.databinding android.animation org.hamcrest.beans"), ANY_REFLECTION],
   [
@@ -48,7 +51,8 @@ const LIBRARIES: [RegExp, Node[]][] = [
   [
     packages(`java javax.annotation jakarta.annotation javax.net javax.crypto javax.security kotlin kotlinx org.junit junit
       org.testng org.hamcrest org.assertj io.kotest assertk strikt com.google.common org.slf4j org.apache.logging
-      org.jetbrains.annotations org.jspecify org.checkerframework com.google.errorprone lombok okio app.cash.turbine`),
+      org.jetbrains.annotations org.jspecify org.checkerframework com.google.errorprone lombok okio app.cash.turbine
+      platform org.w3c org.khronos org.xml org.intellij.lang org.apache.commons.io com.google.testing org.opentest4j`),
     [],
   ],
 ];
@@ -72,7 +76,7 @@ const REFLECTIVE_CALLS: [string, Node[]][] = [
   [
     `usingRecursiveComparison usingRecursiveFieldByFieldElementComparator hasProperty hasFieldOrProperty extracting
      hasFieldOrPropertyWithValue hasNoNullFieldsOrProperties samePropertyValuesAs shouldBeEqualToComparingFields`,
-    [FINDS_METHODS, ...BEAN_METHODS],
+    [FINDS_METHODS, CALLS_ACCESSORS],
   ],
 ];
 
@@ -81,12 +85,14 @@ export const EFFECTS_OF_CALLS: ReadonlyMap<string, readonly Node[]> = new Map(
   REFLECTIVE_CALLS.flatMap(([names, effects]) => words(names).map((name) => [name, effects])),
 );
 
-/** The platform calls these on any object. */
-export const CALLED_ON_ANY_OBJECT = new Set(
-  words(
-    "equals hashCode toString finalize clone readObject readObjectNoData writeObject readResolve writeReplace invoke",
-  ),
+const ON_ANY_OBJECT = new Set(
+  words(`equals/1 hashCode/0 toString/0 finalize/0 clone/0 readObject/1 readObjectNoData/0 writeObject/1 readResolve/0
+    writeReplace/0`),
 );
+
+/** Whether the platform calls a member with no name in the code. A call of any value may be one of its `invoke`. */
+export const isCalledOnAnyObject = ({ name, parameters }: Member): boolean =>
+  name === "invoke" || ON_ANY_OBJECT.has(`${name}/${parameters?.length}`);
 
 const THROWABLE = words(`getMessage getLocalizedMessage getCause initCause fillInStackTrace getStackTrace
   setStackTrace printStackTrace`);

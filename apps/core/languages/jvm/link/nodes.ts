@@ -54,6 +54,8 @@ const ability = (name: string) => symbol("jvm", name);
 export const BUILDS_OBJECTS = ability("builds objects");
 /** Reflection finds methods by name. */
 export const FINDS_METHODS = ability("finds methods");
+/** Reflection calls getters, setters and static factories. */
+export const CALLS_ACCESSORS = ability("calls accessors");
 /** Reflection finds classes by name. */
 export const FINDS_CLASSES = ability("finds classes");
 /** A library runs of which nothing is known. */
