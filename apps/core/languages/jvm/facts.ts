@@ -11,8 +11,9 @@ export interface Body {
   /** Of the whole file, less what cannot matter. */
   hash: number;
   source?: SourceBody;
-  /** The qualified names in a resource. */
+  /** What a resource names. */
   classNames?: string[];
+  methodNames?: string[];
 }
 
 export interface SourceOutline {

@@ -210,6 +210,17 @@ describe("tests", () => {
     expect(short(await project.select({ [spec("OneTest")]: ["@Test void own() {}", code] }))).toBe(expected);
   });
 
+  test("a Spock class is picked by the names in it", async () => {
+    const spock = createProject({
+      "build.gradle": "",
+      [main("Sums")]: source("class Sums { int add() { return 1; } int other() { return 2; } }"),
+      "src/test/groovy/shop/SumsSpec.groovy":
+        'package shop\nclass SumsSpec extends Specification { def "adds"() { expect: new Sums().add() } }',
+    });
+    expect(await spock.select({ [main("Sums")]: ["1", "3"] })).toEqual(["shop.SumsSpec"]);
+    expect(await spock.select({ [main("Sums")]: ["2", "3"] })).toEqual([]);
+  });
+
   test("a nested test has the JVM's name as its selector", async () => {
     const { picks } = await project.analyse({ [main("Steps")]: ['"setUp"', "null"] });
     expect(picks[0].test).toEqual({
@@ -271,7 +282,11 @@ describe("reflection, containers and resources", () => {
   test.each([
     ["a service's provider", edit("Zip", "return 1;"), "PlainTest.loads"],
     ["a class that provides nothing", edit("Tar", "return 2;"), ""],
-    ["the list of providers", { "src/main/resources/META-INF/services/shop.Codec": "shop.Tar" }, "PlainTest.loads"],
+    [
+      "the list of providers",
+      { "src/main/resources/META-INF/services/shop.Codec": "shop.Tar" },
+      "AppTest.mails AppTest.starts PlainTest.loads",
+    ],
     ["a class named in a string", edit("Plugin", "int built;"), "PlainTest.byName PlainTest.byPattern"],
     ["a method whose name is built", edit("Plugin", "int started;"), "PlainTest.byPattern"],
     ["a method that no pattern fits", edit("Plugin", "int other;"), ""],

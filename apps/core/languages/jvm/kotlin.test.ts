@@ -144,7 +144,7 @@ describe("calls", () => {
     [
       "a syntax error",
       { [main("Stores")]: ["return local()", "return local("] },
-      "anonymous, inherits, references, stores",
+      "anonymous, inherits, java, references, stores",
     ],
     [
       "a file too large to parse",
@@ -231,4 +231,22 @@ test("a use of an expect declaration reaches each actual one", async () => {
   });
   expect(await project.picked("class")).toBe("now");
   expect(await project.picked("function")).toBe("name");
+});
+
+test("names that lead back to themselves resolve", async () => {
+  const project = markedProject({
+    [main("A")]: source("open class Base\nfun other() = Base()", "import shop.State.*"),
+    [main("State")]: source(
+      "sealed class State : Base() { object Idle : State() { fun size() = /*nested*/1 } }",
+      "import shop.State.*",
+    ),
+    [main("Cycle")]: source(
+      "class One : Two.Inner()\nclass Two : One.Inner()\nclass Self : Self()\ntypealias Loop = Loop",
+    ),
+    [spec("ShopTest")]: source(
+      `class ShopTest {\n${tests({ idles: "Idle.size()", cycles: "One().a(Loop(), Self())" })}}`,
+      "import shop.State.*",
+    ),
+  });
+  expect(await project.picked("nested")).toBe("idles");
 });

@@ -3,6 +3,7 @@ import type { Facts } from "../../language.ts";
 import { lineFinder } from "../../lines.ts";
 import { mayBePath } from "../../named-files.ts";
 import {
+  ANY_RESOURCE,
   type Body,
   type Code,
   keys,
@@ -51,7 +52,8 @@ const PROSE_ANNOTATION = /^(DisplayName|Suppress\w*|Deprecated|Disabled|Ignore|T
 
 const RESOURCE_READER = /^(getResource|getResourceAsStream|getSystemResource(AsStream)?|ClassPathResource)$/;
 
-export const readsResource = (name: string): boolean => RESOURCE_READER.test(name);
+/** A plain string, a variable that callers fill with one, or a string that starts with a folder. */
+const NAMES_A_RESOURCE = /^("[^"$]*"$|\w+$|"[^"$]*\w\/)/;
 
 const openCode = (id: string): OpenCode => ({ id, references: new Set(), strings: new Set(), nested: [] });
 
@@ -59,6 +61,7 @@ const openCode = (id: string): OpenCode => ({ id, references: new Set(), strings
 export class Collector {
   readonly outline: SourceOutline;
   readonly header = new Hasher();
+  private readonly text: string;
   private readonly provides = new Set<string>();
   private readonly localTypes: TypeOutline[] = [];
   private readonly code: Code[] = [];
@@ -73,6 +76,7 @@ export class Collector {
 
   constructor(text: string, kotlin: boolean) {
     this.outline = { kotlin, package: "", imports: [], starImports: [], types: [], members: [] };
+    this.text = text;
     this.lineAt = lineFinder(text);
   }
 
@@ -152,6 +156,12 @@ export class Collector {
         this.refer(QUOTED + THEN + name);
     }
     if (mayBePath(text) && !/^\W+$|\s.*\s/.test(text)) this.open.strings.add(text);
+  }
+
+  /** Notes a call that reads a resource whose name no string gives. */
+  call(name: string, argument: { start: number; end: number } | undefined): void {
+    if (!argument || !RESOURCE_READER.test(name)) return;
+    if (!NAMES_A_RESOURCE.test(this.text.slice(argument.start, argument.end))) this.refer(ANY_RESOURCE);
   }
 
   inAnnotation(name: string, walk: () => void): void {

@@ -25,6 +25,17 @@ describe("valid Kotlin that the grammar misreads", () => {
       "A.b A",
     ],
     ["names like keywords", "fun f() {\n  val open: Int\n  g()\n  in1.skip()\n  h { open(1) }\n}", "f"],
+    ["a context parameter", "context(a: A)\nfun f() {}", "f"],
+    [
+      "a suspending lambda and function",
+      "fun f() {\n  var invoked = false\n  suspend fun g() {}\n  val h = suspend { 1 }\n}",
+      "f.g f",
+    ],
+    [
+      "rare names and lists",
+      "annotation class A(vararg data: Int, val b: IntArray = [])\nval c = String?::plus",
+      "A.constructor A.b A c",
+    ],
     ["a guard", "fun f(a: Any) = when (a) {\n  is B if a.c -> 1\n  else -> 2\n}", "f"],
     ["a string with two dollars", 'val a = $$"$b"', "a"],
     [

@@ -30,7 +30,10 @@ const withoutComments = (text: string) =>
 function readClassList(text: string): JvmFacts {
   const content = withoutComments(text);
   const names = content.match(/(?<![\w.$])(?:[a-z]\w*)?(?:\.[a-z]\w*)*\.[A-Z][\w$]*/g) ?? [];
-  return { outline: {}, body: { hash: hashText(content), classNames: [...new Set(names)] } };
+  // Calls in templates and data binding, and attributes such as `init-method` and `onClick`.
+  const calls = content.matchAll(/\.(\w+)\(|::(\w+)|(?:[mM]ethod|onClick)="(\w+)"/g);
+  const methodNames = [...new Set([...calls].map((match) => match.slice(1).join("")))];
+  return { outline: {}, body: { hash: hashText(content), classNames: [...new Set(names)], methodNames } };
 }
 
 export async function extractorOf(dialect: string): Promise<Extract<Outline, Body>> {
@@ -49,6 +52,10 @@ export async function extractorOf(dialect: string): Promise<Extract<Outline, Bod
         return tree ? sourceFacts(text, readKotlin(tree)) : readUnparsed(text, true);
       };
     }
+    case "groovy":
+      return (text) => readUnparsed(text, true);
+    case "package info":
+      return (text) => ({ outline: {}, body: readGradle(text).body });
     case "gradle":
       return readGradle;
     case "version catalog":

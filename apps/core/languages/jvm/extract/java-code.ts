@@ -1,6 +1,6 @@
 import { child, childOfType, childrenAt, isLayout, type SyntaxNode, textOf } from "../../syntax-tree.ts";
-import { ANY_RESOURCE, CLASS, NEW, SUPER, THEN, THIS, UNKNOWN } from "../facts.ts";
-import { type Collector, readsResource } from "./collector.ts";
+import { CLASS, NEW, SUPER, THEN, THIS, UNKNOWN } from "../facts.ts";
+import type { Collector } from "./collector.ts";
 
 const PUNCTUATION = new Set(["(", ")", ","]);
 
@@ -191,14 +191,8 @@ export abstract class JavaCode {
     const name = this.textOf(child(node, "name"));
     const receiver = object ? this.value(object) + THEN : "";
     this.visit(child(node, "type_arguments"));
-    this.noteResource(name, node);
+    this.out.call(name, operandsOf(child(node, "arguments"))[0]);
     return `${receiver}${name}/${this.arguments(child(node, "arguments"))}`;
-  }
-
-  private noteResource(name: string, call: SyntaxNode): void {
-    const [first] = operandsOf(child(call, "arguments"));
-    if (first && readsResource(name) && first.type !== "string_literal" && first.type !== "identifier")
-      this.out.refer(ANY_RESOURCE);
   }
 
   private creation(node: SyntaxNode): string {
@@ -206,7 +200,7 @@ export abstract class JavaCode {
     const name = this.typeName(type) ?? "";
     const body = childOfType(node, "class_body");
     const arity = this.arguments(child(node, "arguments"));
-    this.noteResource(name, node);
+    this.out.call(name, operandsOf(child(node, "arguments"))[0]);
     if (type) this.typeArguments(type);
     // `outer.new Inner()` names a member of the outer object.
     const [first] = node.children;

@@ -81,8 +81,7 @@ class JavaReader extends JavaCode {
       }
       for (const component of components?.children.filter(isParameter) ?? []) this.component(component);
       this.members(type, body);
-      const hasConstructor = type.members.some((member) => member.kind === "constructor");
-      if (kind === "class" && !hasConstructor) this.out.refer(`${SUPER}/0`);
+
       return this.extent(node, (part) => part === body || part.type === "permits");
     });
   }

@@ -1,59 +1,8 @@
 import { childOfType, isLayout, type SyntaxNode, textOf } from "../../syntax-tree.ts";
-import { ANY_RESOURCE, CLASS, IMPLICIT, SUPER, THEN, THIS, UNKNOWN } from "../facts.ts";
-import { type Collector, readsResource } from "./collector.ts";
+import { CLASS, IMPLICIT, SUPER, THEN, THIS, UNKNOWN } from "../facts.ts";
+import type { Collector } from "./collector.ts";
 import { OPERATORS } from "./kotlin-operators.ts";
-
-/**
- * The grammar binds operators and type arguments wrongly (`!a.b()` is a call of `(!a).b`), so expressions of these kinds
- * are read as runs of tokens. Bracketed parts are reliable, and each is one token.
- */
-const FLAT = /^(?!parenthesized|when|try|this|super)\w+_expression$|^(assignment|annotated_lambda|callable_reference)$/;
-
-const isFlat = ({ type }: SyntaxNode) => FLAT.test(type);
-
-export const isType = ({ type }: SyntaxNode): boolean => type.endsWith("_type");
-
-const isString = (node: SyntaxNode | undefined) => node?.type.endsWith("string_literal") === true;
-
-const LITERAL_WORDS = new Set(["true", "false", "null", "break", "continue"]);
-
-const IN_TYPE_ARGUMENTS = new Set(["identifier", ".", ",", "?", "*", "in"]);
-
-const asInfix = (node: SyntaxNode): SyntaxNode => ({ ...node, type: "infix" });
-
-function flatten(root: SyntaxNode): SyntaxNode[] {
-  const tokens: SyntaxNode[] = [];
-  const pending = [root];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    if (!isFlat(node)) {
-      tokens.push(node);
-      continue;
-    }
-    let parts = node.children.filter((part) => !isLayout(part) && part.field !== "label" && part.type !== "label");
-    if (node.type === "infix_expression") parts = parts.map((part, index) => (index === 1 ? asInfix(part) : part));
-    // What comes before `::` is parsed as a type even where it is a variable.
-    if (node.type === "callable_reference")
-      parts = parts.flatMap((part) => (part.type === "user_type" ? part.children : part));
-    if (node.type === "index_expression")
-      parts = [...parts.slice(0, 1), { ...node, type: "index", children: parts.slice(1) }];
-    pending.push(...parts.reverse());
-  }
-  return tokens;
-}
-
-/** Where the type arguments end that start at `start`, if the tokens can be read so. */
-function endOfTypeArguments(tokens: SyntaxNode[], start: number): number | undefined {
-  let depth = 0;
-  for (let at = start; at < tokens.length; at++) {
-    const type = tokens[at]?.type ?? "";
-    if (type === "<") depth++;
-    else if (type === ">") depth--;
-    else if (depth === 0 || !(IN_TYPE_ARGUMENTS.has(type) || type === "type_arguments")) return undefined;
-    if (depth === 0)
-      return /^(parenthesized_expression|lambda_literal|::)$/.test(tokens[at + 1]?.type ?? "") ? at + 1 : undefined;
-  }
-  return undefined;
-}
+import { endOfTypeArguments, endsOperand, flatten, isFlat, isString, isType, LITERAL_WORDS } from "./kotlin-tokens.ts";
 
 /** Reads the references in Kotlin's statements, expressions and types. */
 export abstract class KotlinCode {
@@ -265,10 +214,7 @@ export abstract class KotlinCode {
       const token = tokens[at];
       const before = tokens[at - 1]?.type;
       if (!token || token.type === "." || token.type === "?." || token.type === "::" || token.type === "!!") continue;
-      const continues =
-        before === "." ||
-        before === "?." ||
-        (before === "::" && tokens[at - 2] !== undefined && this.endsOperand(tokens, at - 2));
+      const continues = before === "." || before === "?." || (before === "::" && endsOperand(tokens[at - 2]));
       if (!continues && chain !== undefined) out.refer(chain);
       const receiver = continues ? (chain ?? UNKNOWN) : undefined;
       const name = token.type === "identifier" || token.type === "class" ? this.nameOf(token) : undefined;
@@ -286,11 +232,6 @@ export abstract class KotlinCode {
       } else chain = this.operand(tokens, at);
     }
     if (chain !== undefined) out.refer(chain);
-  }
-
-  private endsOperand(tokens: SyntaxNode[], at: number): boolean {
-    const token = tokens[at];
-    return token !== undefined && (token.children.length > 0 || /^(identifier|!!|>)$/.test(token.type));
   }
 
   /** Reads a token that is no name, and gives the chain that it starts. */
@@ -333,8 +274,7 @@ export abstract class KotlinCode {
     if (list?.type === "value_arguments" || list?.type === "parenthesized_expression") {
       if (list.type === "parenthesized_expression") this.visit(list);
       count = list.type === "value_arguments" ? this.arguments(list) : 1;
-      const first = childOfType(list, "value_argument")?.children.at(-1);
-      if (first && readsResource(name) && !isString(first) && first.type !== "identifier") this.out.refer(ANY_RESOURCE);
+      this.out.call(name, childOfType(list, "value_argument"));
       next++;
     }
     while (tokens[next]?.type === "annotation" && tokens[next + 1]?.type === "lambda_literal")

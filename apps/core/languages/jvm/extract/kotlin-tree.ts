@@ -6,6 +6,8 @@ export interface KotlinTree {
   /** The file's annotations, package and imports. */
   header: SyntaxNode[];
   declarations: SyntaxNode[];
+  /** The code that was blanked so that the rest would parse. */
+  hidden: string;
 }
 
 const NAME = String.raw`(?:[\p{L}\p{N}_.]|\x60[^\x60\n]*\x60)+`;
@@ -42,12 +44,16 @@ const DISGUISES: [RegExp, (match: string) => string][] = [
     (name) => `x${name.slice(1)}`,
   ],
   // Calls that start a line and look like accessors.
-  [/(?<=^\s*)(?:set(?=\((?!\w+(?::[^)]*)?\) *[{=])| *=|\[)|get(?=\((?!\))))/gm, () => "xxx"],
+  [/(?<=^[ \t]*)(?:set(?=\((?!\w+(?::[^)]*)?\) *[{=])| *=|\[)|get(?=\((?!\))))/gm, () => "xxx"],
+  [/\bsuspend(?= *\{)|(?<=\bvararg )\w+/g, (name) => "x".repeat(name.length)],
+  // Context parameters, nullable receivers of references, and empty lists.
+  [/(?<=^[ \t\r]*)context\((?:[^()\n]|\([^()\n]*\))*\)|\?(?=::)/gm, blank],
+  [/(?<== )\[\]/g, () => "xx"],
   // Annotations of accessors.
   [/@[\w.]+(?:\([^()\n]*\))?(?=\s+(?:[a-z]+ +)?[gs]et\b)/g, blank],
 
   // Guards in `when`, and strings with several dollars.
-  [/(?<=^\s*(?:!?is [\w.<>*]+|else|[\w.]+) )if(?= .*->)/gm, () => " ,"],
+  [/(?<=^[ \t]*(?:!?is [\w.<>*]+|else|[\w.]+) )if(?= .*->)/gm, () => " ,"],
   [/\$\$+(?=")/g, blank],
 ];
 
@@ -57,9 +63,6 @@ const joinConstructors = (text: string) =>
     /\bclass +\w+(?:<[^{}()\n]*>)?(?:\s|\/\/.*\n|\/\*[^/]*\*\/|@[\w.]+\b(?:\([^()]*\))?|private|internal|protected|public|actual)+constructor\b/g,
     (head) => head.replace(/\/\/.*/g, blank).replaceAll("\n", " "),
   );
-
-const disguise = (text: string) =>
-  DISGUISES.reduce((masked, [pattern, rewrite]) => masked.replace(pattern, rewrite), text);
 
 /**
  * At the top level the grammar often reads an annotated declaration as an expression, and reports no error. In a class
@@ -72,10 +75,17 @@ export function parseKotlin(parse: (text: string) => SyntaxTree, original: strin
   const rest = original.slice(original[end] === "\n" ? end + 1 : end);
   let text = wrap(rest);
   let tree = parse(joinConstructors(text));
+  let hidden = "";
   if (tree.hasError) {
     // A class's last member must end its line.
     text = wrap(rest.replace(/`[^`\n]*`|'\}'|\}/g, (match) => (match === "}" ? `${BREAK}}` : match)));
-    tree = parse(disguise(joinConstructors(text)));
+    let masked = joinConstructors(text);
+    for (const [pattern, rewrite] of DISGUISES)
+      masked = masked.replace(pattern, (match) => {
+        if (rewrite === blank) hidden += match;
+        return rewrite(match);
+      });
+    tree = parse(masked);
   }
   const nodes = tree.root.children;
   const wrapper = nodes.find((node) => node.type === "class_declaration");
@@ -83,5 +93,5 @@ export function parseKotlin(parse: (text: string) => SyntaxTree, original: strin
   if (tree.hasError || body?.end !== text.length - 1) return undefined;
   if (body.children.some(({ type }) => /^(secondary_constructor|anonymous_initializer|companion_object)$/.test(type)))
     return undefined;
-  return { text, header: nodes.filter((node) => node !== wrapper), declarations: body.children };
+  return { text, header: nodes.filter((node) => node !== wrapper), declarations: body.children, hidden };
 }

@@ -4,64 +4,21 @@ import {
   ABSTRACT,
   EAGER,
   EXTENSION,
-  INNER,
   lastName,
   type Member,
   NEW,
-  OVERRIDE,
-  PRIVATE,
-  PUBLIC,
-  SEALED,
   STATIC,
   SUPER,
-  SUSPENDS,
   THIS,
   type TypeOutline,
   UNKNOWN,
   VARIADIC,
 } from "../facts.ts";
 import { Collector, type Extent } from "./collector.ts";
-import { isType, KotlinCode } from "./kotlin-code.ts";
+import { KotlinCode } from "./kotlin-code.ts";
+import { flagsOf, has, hasReceiver, isBody, isNested, isProperty, kindOf } from "./kotlin-shapes.ts";
+import { isType } from "./kotlin-tokens.ts";
 import type { KotlinTree } from "./kotlin-tree.ts";
-
-const FLAGS = new Map([
-  ["private", PRIVATE],
-  ["abstract", ABSTRACT],
-  ["override", OVERRIDE],
-  ["sealed", SEALED | ABSTRACT],
-  ["inner", INNER],
-  ["suspend", SUSPENDS],
-]);
-
-const keywordsOf = (node: SyntaxNode, holder = "modifiers") =>
-  (childOfType(node, holder)?.children ?? []).map((modifier) => modifier.children[0]?.type ?? "");
-
-const has = (node: SyntaxNode, keyword: string) => keywordsOf(node).includes(keyword);
-
-const flagsOf = (node: SyntaxNode) =>
-  keywordsOf(node).reduce((flags, keyword) => flags | (FLAGS.get(keyword) ?? 0), has(node, "private") ? 0 : PUBLIC);
-
-const isBody = ({ type }: SyntaxNode) => type === "class_body" || type === "enum_class_body";
-
-/** What is a declaration of its own, and so is left out of the hash of the one around it. */
-const isNested = (node: SyntaxNode) => isBody(node) || node.type === "function_declaration";
-
-const isProperty = ({ children }: SyntaxNode) => children.some(({ type }) => type === "val" || type === "var");
-
-/** A function's or property's receiver is the type that comes before its name. */
-function hasReceiver({ children }: SyntaxNode): boolean {
-  const first = children.find((part) => isType(part) || /^(identifier|variable_declaration)$/.test(part.type));
-  return first !== undefined && isType(first);
-}
-
-function kindOf(node: SyntaxNode): TypeOutline["kind"] {
-  if (node.type === "companion_object") return "companion";
-  if (node.type === "object_declaration") return "object";
-  if (node.type === "type_alias") return "alias";
-  if (childOfType(node, "interface")) return "interface";
-  if (has(node, "enum")) return "enum";
-  return has(node, "annotation") ? "annotation" : "class";
-}
 
 export function readKotlin(tree: KotlinTree): Collector {
   const reader = new KotlinReader(tree.text, new Collector(tree.text, true));
@@ -71,7 +28,8 @@ export function readKotlin(tree: KotlinTree): Collector {
 
 /** Reads declarations. */
 class KotlinReader extends KotlinCode {
-  file({ header, declarations }: KotlinTree): void {
+  file({ header, declarations, hidden }: KotlinTree): void {
+    this.out.header.text(hidden);
     const { outline } = this.out;
     for (const node of header) {
       const name = this.typeName(childOfType(node, "qualified_identifier")) ?? "";
@@ -128,10 +86,10 @@ class KotlinReader extends KotlinCode {
       );
       for (const base of bases) this.visit((base.children.find((part) => !isType(part)) ?? base).children.find(isType));
       for (const parameter of parameters) if (!isProperty(parameter)) this.out.maybeLocal(this.nameIn(parameter));
-      const hasSecondary = childOfType(body, "secondary_constructor") !== undefined;
+
       const runsCode = bases.some((base) => !base.children.some(isType));
       if (primary || runsCode) this.primaryConstructor(node, parameters, bases);
-      else if (!hasSecondary && kind === "class") this.out.refer(`${SUPER}/0`);
+
       for (const parameter of parameters.filter(isProperty)) this.parameterProperty(parameter);
       for (const member of body?.children ?? []) this.memberOf(type, member);
       return this.extent(

@@ -1,16 +1,6 @@
 import { hashText } from "../../hash.ts";
 import type { Facts } from "../../language.ts";
-import {
-  type Body,
-  CLASS,
-  capitalize,
-  IMPLICIT,
-  lastName,
-  type Outline,
-  type SourceBody,
-  THEN,
-  UNKNOWN,
-} from "../facts.ts";
+import { type Body, CLASS, IMPLICIT, lastName, type Outline, type SourceBody, THEN } from "../facts.ts";
 import { Collector } from "./collector.ts";
 import { OPERATOR_FUNCTIONS } from "./kotlin-operators.ts";
 
@@ -20,7 +10,7 @@ const NAME = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 
 const captures = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map((match) => match[1] ?? "");
 
-/** A file with a syntax error is one declaration, which may declare and may use each word in it. */
+/** A file with a syntax error, or in Groovy, is one declaration, which may declare and may use each word in it. */
 export function readUnparsed(text: string, kotlin: boolean): Facts<Outline, Body> {
   const out = new Collector(text, kotlin);
   const { outline } = out;
@@ -38,7 +28,6 @@ export function readUnparsed(text: string, kotlin: boolean): Facts<Outline, Body
     for (const word of kotlin ? [...words, ...OPERATOR_FUNCTIONS] : words) {
       out.refer(`${IMPLICIT}${THEN}${word}/*`);
       out.refer(IMPLICIT + THEN + word + THEN + CLASS);
-      out.refer(`${UNKNOWN}${THEN}get${capitalize(word)}/*`);
     }
     for (const name of captures(text, /(?<![\w.])((?:\w+\.){2,}\w+)/g))
       out.refer(name.replaceAll(".", THEN) + THEN + CLASS);

@@ -15,7 +15,7 @@ import {
   SUSPENDS,
 } from "../facts.ts";
 import { isAccessor, isActive, isCalledOnAnyObject, methodsOfBase } from "./libraries.ts";
-import type { Lineage, Names, Scope, Type } from "./names.ts";
+import type { Lineage, Names } from "./names.ts";
 import {
   accessOf,
   anyUseOf,
@@ -37,7 +37,8 @@ import {
   reflected,
   testNamed,
 } from "./nodes.ts";
-import { arityOf, isCallable } from "./references.ts";
+import { arityOf, constructorsFor, isCallable } from "./overloads.ts";
+import type { Scope, Type } from "./scopes.ts";
 
 type Edge = LinkedFile["edge"];
 
@@ -96,8 +97,7 @@ const propertyNames = (rest: string) => [
 ];
 
 /** Links what the members of a type or file wait for: a call, or their class. */
-export function linkMembers(context: ClassContext, owner: Scope, members: readonly Member[]): void {
-  const { edge } = context;
+export function linkMembers({ edge }: ClassContext, owner: Scope, members: readonly Member[]): void {
   for (const member of members) {
     const node = declarationNode(owner.path, member.id);
     const isStatic = (member.flags & STATIC) !== 0;
@@ -116,7 +116,10 @@ export function linkClass(context: ClassContext, type: Type): void {
   edge(loaded(type), header(type));
   edge(reflected(type), instance(type));
   edge(header(type), header(source.top));
+  const hasConstructor = outline.members.some(({ kind }) => kind === "constructor");
   for (const base of lineage.supers) {
+    if (!hasConstructor && outline.name !== "")
+      for (const { id } of constructorsFor(base, 0)) edge(instance(type), declarationNode(base.path, id));
     edge(instance(type), instance(base));
     edge(loaded(type), loaded(base));
     if (outline.kind === "alias") edge(reflected(type), reflected(base));
@@ -127,8 +130,10 @@ export function linkClass(context: ClassContext, type: Type): void {
   // A lambda, a proxy or a mock can stand for an interface.
   if (outline.kind === "interface" || outline.kind === "annotation") edge(header(type), instance(type));
   if (outline.kind === "object" || outline.kind === "companion") edge(loaded(type), instance(type));
-  if (outline.kind === "companion") edge(loaded(type.outer), loaded(type));
-  if (outline.kind === "companion") edge(loaded(type), loaded(type.outer));
+  if (outline.kind === "companion") {
+    edge(loaded(type.outer), loaded(type));
+    edge(loaded(type), loaded(type.outer));
+  }
   if (!type.isLocal) linkName(context, type);
   linkMembers(context, type, outline.members);
   for (const member of outline.members)
@@ -148,7 +153,8 @@ function linkName({ edge, module, isTest }: ClassContext, type: Type): void {
     .flatMap((one) => one.annotations ?? [])
     .filter(isActive)
     .map(lastName);
-  const mayBeRepository = outline.kind === "interface" && outline.supers.length > 0;
+  // Spring Data finds repositories by their base, and their fragments by name.
+  const mayBeRepository = outline.supers.length > 0 && (outline.kind === "interface" || outline.name.endsWith("Impl"));
   if (annotations.length > 0 || mayBeRepository) edge(CONTAINER, reflected(type), classpath(module));
   if (annotations.some((name) => /^(Test)?InstallIn$/.test(name))) edge(HILT, reflected(type), classpath(module));
 }

@@ -1,47 +1,8 @@
-import { append } from "../../../collections.ts";
 import type { Project } from "../../language.ts";
-import {
-  capitalize,
-  keys,
-  type Member,
-  namesOf,
-  type Outline,
-  PRIVATE,
-  qualify,
-  type SourceOutline,
-  type TypeOutline,
-  UNKNOWN,
-} from "../facts.ts";
+import { keys, type Member, type Outline, PRIVATE, qualify, UNKNOWN } from "../facts.ts";
 import { sourceSetOf } from "../modules/layout.ts";
 
-/** A source file's outline, indexed by name. */
-export interface Source {
-  path: string;
-  outline: SourceOutline;
-  imports: Map<string, string[]>;
-  types: Map<string, Type>;
-  /** Holds the top-level types and members. */
-  top: Scope;
-}
-
-/** A file's top level, or a type. */
-export interface Scope {
-  path: string;
-  id: string;
-  source: Source;
-  outer?: Scope;
-  outline?: TypeOutline;
-  members: Map<string, Member[]>;
-  nested: Map<string, Type>;
-  companion?: Type;
-}
-
-export interface Type extends Scope {
-  outline: TypeOutline;
-  outer: Scope;
-  /** Local types are in no outline, so nothing about them is kept between files. */
-  isLocal: boolean;
-}
+import { IndexedSource, isSame, isType, type Scope, type Source, type Type } from "./scopes.ts";
 
 export interface FoundMember {
   member: Member;
@@ -72,44 +33,6 @@ export interface Lineage {
 export const nothing = (): Found => ({ types: [], members: [], unparsed: [], external: [] });
 
 export const isFound = (found: Found): boolean => found.types.length + found.members.length + found.unparsed.length > 0;
-
-export const isType = (scope: Scope): scope is Type => scope.outline !== undefined;
-
-export const isSame = (one: Scope, other: Scope): boolean => one.id === other.id && one.path === other.path;
-
-function indexMembers(members: Member[]): Map<string, Member[]> {
-  const index = new Map<string, Member[]>();
-  for (const member of members) for (const name of new Set(namesOf(member))) append(index, name, member);
-  return index;
-}
-
-/** Adds a type to `types`, which holds those around it. */
-export function addType(source: Source, types: Map<string, Type>, outline: TypeOutline, isLocal: boolean): Type {
-  const outer = types.get(outline.outer ?? "") ?? source.top;
-  const members = indexMembers(outline.members);
-  const type: Type = { path: source.path, id: outline.id, source, outer, outline, members, nested: new Map(), isLocal };
-  types.set(outline.id, type);
-  if (isLocal) return type;
-  outer.nested.set(outline.name, type);
-  if (outline.kind === "companion") outer.companion = type;
-  return type;
-}
-
-class IndexedSource implements Source {
-  readonly path: string;
-  readonly outline: SourceOutline;
-  readonly imports = new Map<string, string[]>();
-  readonly types = new Map<string, Type>();
-  readonly top: Scope;
-
-  constructor(path: string, outline: SourceOutline) {
-    this.path = path;
-    this.outline = outline;
-    this.top = { path, id: "", source: this, members: indexMembers(outline.members), nested: new Map() };
-    for (const [alias, qualified] of outline.imports) append(this.imports, alias, qualified);
-    for (const type of outline.types) addType(this, this.types, type, false);
-  }
-}
 
 function merge(into: Found, from: Found): void {
   if (into.types.length === 0) into.types = from.types;
@@ -245,7 +168,7 @@ export class Names {
     return facade === undefined ? found : this.topLevel(qualify(facade, name));
   }
 
-  /** Follows names into types. It asks for no lineage while one is being worked out. */
+  /** Follows names into types.  */
   private descend(start: Found, names: string[]): Found {
     return names.reduce((outer, name) => {
       const found = { ...nothing(), unparsed: [...outer.unparsed] };
@@ -295,7 +218,3 @@ export class Names {
     return lineage;
   }
 }
-
-/** The names of the Java methods that Kotlin uses for a property's name. */
-export const accessorsOf = (name: string): string[] =>
-  /^is[^a-z]/.test(name) ? [name, `set${name.slice(2)}`] : [`get${capitalize(name)}`, `set${capitalize(name)}`];

@@ -37,6 +37,8 @@ export const anyUseLike = (prefix: string, suffix: string): Node => symbolsLike(
 /** A test that another names as one that it depends on. */
 export const testNamed = (name: string): Node => symbol("jvm-test-name", name);
 
+export const ANY_TEST = symbolsLike("jvm-test-name", "", "");
+
 /** A class by its qualified name, with dots for nesting. */
 export const classNamed = (name: string): Node => symbol("jvm-class", name.replaceAll("$", "."));
 export const classesLike = (prefix: string, suffix: string): Node =>

@@ -6,34 +6,19 @@ import {
   EXTENSION,
   IMPLICIT,
   lastName,
-  type Member,
   NEW,
   PRIVATE,
   QUOTED,
   qualify,
   STATIC,
   SUPER,
-  SUSPENDS,
   THEN,
   THIS,
   TYPE,
   UNKNOWN,
-  VARIADIC,
 } from "../facts.ts";
 import { EFFECTS_OF_CALLS, JAVA_LANG, sourcesOfGenerated } from "./libraries.ts";
-import {
-  accessorsOf,
-  type Found,
-  type FoundMember,
-  isFound,
-  isSame,
-  isType,
-  type Names,
-  nothing,
-  type Scope,
-  type Source,
-  type Type,
-} from "./names.ts";
+import { type Found, type FoundMember, isFound, type Names, nothing } from "./names.ts";
 import {
   accessOf,
   anyUseOf,
@@ -46,6 +31,17 @@ import {
   reflected,
   testNamed,
 } from "./nodes.ts";
+import {
+  ANY,
+  accepts,
+  accessorsFor,
+  constructorsFor,
+  isCallable,
+  overrides,
+  parseStep,
+  type Step,
+} from "./overloads.ts";
+import { isSame, isType, type Scope, type Source, type Type } from "./scopes.ts";
 
 /** What one declaration's references lead to. */
 export interface Reach {
@@ -60,28 +56,6 @@ export const emptyReach = (): Reach => ({ nodes: new Set(), external: new Set(),
 
 /** What is known of an expression: an instance of these types, or with `isClass` the types' own name. */
 type Value = { types: Type[]; isClass?: true } | "unknown" | "platform";
-
-/** `arity` is undefined for a variable, and `ANY` for a reference to a function. */
-interface Step {
-  name: string;
-  arity: number | undefined;
-}
-
-const ANY = -1;
-
-function parseStep(text: string): Step {
-  const slash = text.lastIndexOf("/");
-  if (slash < 0) return { name: text, arity: undefined };
-  return { name: text.slice(0, slash), arity: text.endsWith("*") ? ANY : Number(text.slice(slash + 1)) };
-}
-
-/** The fewest and the most arguments that a call of the member can have. */
-export function arityOf({ parameters = [], optional = 0, flags }: Member): [number, number] {
-  const most = parameters.length;
-  return flags & VARIADIC ? [Math.max(most - optional - 1, 0), Number.POSITIVE_INFINITY] : [most - optional, most];
-}
-
-export const isCallable = ({ kind }: Member): boolean => kind === "function" || kind === "constructor";
 
 const isObject = ({ outline }: Scope) => outline?.kind === "object" || outline?.kind === "companion";
 
@@ -181,9 +155,7 @@ export class References {
 
   private construct(type: Type, arity: number | undefined): void {
     this.add(instance(type));
-    const declared = type.outline.members.filter(({ kind }) => kind === "constructor");
-    const fitting = declared.filter((member) => this.accepts(member, type, arity));
-    for (const { id } of fitting.length > 0 ? fitting : declared) this.add(declarationNode(type.path, id));
+    for (const { id } of constructorsFor(type, arity)) this.add(declarationNode(type.path, id));
     if (type.outline.kind !== "alias") return;
     for (const target of this.names.lineage(type).types) if (target !== type) this.add(reflected(target));
   }
@@ -215,7 +187,7 @@ export class References {
   private bare(scope: Scope, text: string, steps: string[], isImplicit: boolean): Value {
     const step = parseStep(text);
     const found = this.lookUp(scope, step.name);
-    const members = [...found.members, ...this.accessors(step, (name) => this.lookUp(scope, name))];
+    const members = [...found.members, ...(this.kotlin ? accessorsFor(step, (name) => this.lookUp(scope, name)) : [])];
     this.note(found);
     const isKnown = isFound(found) || members.length > 0;
     // Kotlin's smart casts can give `this` members that its class does not have.
@@ -277,7 +249,7 @@ export class References {
         this.names.inType(type, name, receiver !== "unknown" && receiver.isClass === true);
       const { types, members, unparsed } = inType(step.name);
       found.types.push(...types);
-      found.members.push(...members, ...this.accessors(step, inType));
+      found.members.push(...members, ...(this.kotlin ? accessorsFor(step, inType) : []));
       found.unparsed.push(...unparsed);
     }
     this.note(found);
@@ -299,38 +271,21 @@ export class References {
     return this.meaning({ ...nothing(), members: found.members.filter(isExtension) }, step) !== undefined;
   }
 
-  /** The Java getter and setter that Kotlin uses for a property's name. */
-  private accessors({ name, arity }: Step, find: (name: string) => Found): FoundMember[] {
-    if (!this.kotlin || (arity !== undefined && arity !== ANY)) return [];
-    const isJava = ({ member, owner }: FoundMember) => member.kind === "function" && !owner.source.outline.kotlin;
-    return accessorsOf(name).flatMap((accessor) => find(accessor).members.filter(isJava).map(asProperty));
-  }
-
   /** A use of the name on a receiver whose type is not known. */
   private mention({ name, arity }: Step): void {
     if (arity === undefined) this.add(accessOf(name));
     else this.add(arity === ANY ? anyUseOf(name) : callOf(name, arity));
     if (arity === ANY) this.add(accessOf(name));
     for (const { owner, member } of this.privateMembers.get(name) ?? [])
-      if (this.accepts(member, owner, arity)) this.add(dispatch(owner, member));
-  }
-
-  private accepts(member: Member, owner: Scope, arity: number | undefined): boolean {
-    if (arity === ANY || member.kind === "property") return true;
-    if (!isCallable(member)) return arity === undefined || this.kotlin;
-    if (arity === undefined) return false;
-    // Java passes a receiver and a continuation as arguments.
-    if (!this.kotlin && owner.source.outline.kotlin && member.flags & (EXTENSION | SUSPENDS)) return true;
-    const [fewest, most] = arityOf(member);
-    return arity >= fewest && arity <= most;
+      if (accepts(member, owner, arity, this.kotlin)) this.add(dispatch(owner, member));
   }
 
   /** Reaches what a step means among the candidates, and gives its value. Undefined if none of them fits. */
   private meaning(found: Found, { arity }: Step): Value | undefined {
     const fitting = found.members.filter(
-      ({ member, owner }) => member.kind !== "constructor" && this.accepts(member, owner, arity),
+      ({ member, owner }) => member.kind !== "constructor" && accepts(member, owner, arity, this.kotlin),
     );
-    const members = fitting.filter((one) => !fitting.some((other) => this.overrides(other, one)));
+    const members = fitting.filter((one) => !fitting.some((other) => overrides(this.names, other, one)));
     for (const one of members) this.reachMember(one);
     const types = arity === undefined || this.kotlin || members.length === 0 ? found.types : [];
     if (arity !== undefined) for (const type of types) this.construct(type, arity);
@@ -341,15 +296,6 @@ export class References {
     }
     if (types.length > 0 && arity === undefined) this.use({ types, isClass: true });
     return types.length > 0 ? "unknown" : this.typeOf(members, arity);
-  }
-
-  private overrides(one: FoundMember, other: FoundMember): boolean {
-    if (!isType(one.owner) || isSame(one.owner, other.owner) || !isSame(one.holder, other.holder)) return false;
-    const hasSameShape =
-      one.member.kind === other.member.kind &&
-      one.member.name === other.member.name &&
-      one.member.parameters?.join() === other.member.parameters?.join();
-    return hasSameShape && this.names.lineage(one.owner).types.some((type) => isSame(type, other.owner));
   }
 
   private reachMember({ member, owner, holder }: FoundMember): void {
@@ -377,5 +323,3 @@ export class References {
     return value === "platform" && this.kotlin ? "unknown" : value;
   }
 }
-
-const asProperty = (found: FoundMember): FoundMember => ({ ...found, member: { ...found.member, kind: "property" } });

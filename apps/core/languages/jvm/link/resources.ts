@@ -1,7 +1,7 @@
 import { nameOf } from "../../../paths.ts";
 import { fileNode } from "../../nodes.ts";
 import { sourceSetOf } from "../modules/layout.ts";
-import { ANDROID, classesLike, classNamed, classpath, LIBRARY, reflected } from "./nodes.ts";
+import { ANDROID, anyUseOf, classesLike, classNamed, classpath, LIBRARY, reflected } from "./nodes.ts";
 import type { File, Workspace } from "./source.ts";
 
 /** A file in `META-INF/services` is named for a service, and lists the classes that provide it. */
@@ -14,10 +14,12 @@ export function linkServices({ names, builds }: Workspace, file: File): void {
   for (const name of file.body.classNames ?? []) file.edge(node, classNamed(name));
 }
 
-/** Settings, Android's XML and `module-info.java`. Nothing is declared, so a change to one counts as that of a resource. */
+/** Settings, templates, Android's XML and `module-info.java`. Nothing is declared, so a change to one counts as that of a resource. */
 export function linkClassList({ builds }: Workspace, file: File): void {
   const content = sourceSetOf(file.path)?.content;
   const onClasspath = classpath(builds.moduleOf(file.path));
+  for (const name of file.body.methodNames ?? [])
+    file.edge(content === "res" ? ANDROID : LIBRARY, anyUseOf(name), onClasspath);
   for (const name of file.body.classNames ?? []) {
     const node = name.startsWith(".") ? classesLike("", name) : classNamed(name);
     if (content === "res" || content === "AndroidManifest.xml") file.edge(ANDROID, node, onClasspath);

@@ -1,8 +1,8 @@
-import { folderOf, nameOf } from "../../../paths.ts";
+import { folderOf, isInside, nameOf } from "../../../paths.ts";
 import { Hasher } from "../../hash.ts";
 import type { Declaration, LinkedFile, Project } from "../../language.ts";
-import { nodesNamed } from "../../named-files.ts";
-import { declarationNode, folderNode, type Node } from "../../nodes.ts";
+import { pathsNamed } from "../../named-files.ts";
+import { declarationNode, fileNode, folderNode, type Node } from "../../nodes.ts";
 import { UNPARSED } from "../extract/unparsed.ts";
 import {
   ANY_RESOURCE,
@@ -15,10 +15,12 @@ import {
   type SourceBody,
 } from "../facts.ts";
 import type { Builds } from "../modules/builds.ts";
+import { sourceSetOf } from "../modules/layout.ts";
 import { type ClassContext, linkClass, linkMembers } from "./classes.ts";
 import { effectsOfImport } from "./libraries.ts";
-import { addType, isFound, type Names, type Source, type Type } from "./names.ts";
+import { isFound, type Names } from "./names.ts";
 import {
+  ANY_TEST,
   anyUseLike,
   anyUseOf,
   CONTAINER,
@@ -35,6 +37,7 @@ import {
   reflected,
 } from "./nodes.ts";
 import { References } from "./references.ts";
+import { addType, type Source, type Type } from "./scopes.ts";
 import { addTest, linkTests, type TestContext, TestFinder } from "./tests.ts";
 
 export interface Workspace {
@@ -50,7 +53,12 @@ function kindOf(type: Type | undefined, member: Member | undefined): Declaration
   return !member || member.kind === "function" || member.kind === "constructor" ? "function" : "value";
 }
 
-/** Links a Java or Kotlin file. */
+const whyUnparsed = ({ dialect }: File) =>
+  dialect === "groovy"
+    ? "Groovy is read only as a list of names"
+    : "it has a syntax error, or syntax that is not supported";
+
+/** Links a Java, Kotlin or Groovy file. */
 export function linkSource(workspace: Workspace, file: File, source: Source, body: SourceBody): void {
   const { names, builds } = workspace;
   const module = builds.moduleOf(file.path);
@@ -86,8 +94,8 @@ function linkHeader({ project, names }: Workspace, file: File, source: Source, b
   // An import of a name that has gone does not compile, even if nothing uses it.
   const hasher = new Hasher().hash(body.headerHash);
   for (const [, qualified] of imports) {
-    const sharesRoot = qualified.split(".", 2).join() === packageName.split(".", 2).join();
-    if (sharesRoot && !isFound(names.qualified(qualified))) hasher.text(qualified);
+    if (qualified.startsWith(`${packageName.split(".", 2).join(".")}.`) && !isFound(names.qualified(qualified)))
+      hasher.text(qualified);
   }
   const node = file.declare({ name: "", kind: "load", hash: hasher.value });
   // What is in a file too large to parse is not known, so it is taken to be used by all who can see its package.
@@ -116,6 +124,8 @@ function linkUnparsed(file: File, tests: TestContext, { likelyTests = [] }: Sour
   file.edge(classNamed(qualify(tests.packageName, nameOf(file.path).replace(/\.\w+$/, ""))), node);
   if (likelyTests.length === 0)
     for (const scanner of [CONTAINER, HILT]) file.edge(scanner, node, classpath(tests.module));
+  // The tests that it inherits are not known.
+  if (likelyTests.length > 0) file.edge(node, ANY_TEST);
   for (const [className, methods] of likelyTests)
     for (const method of methods.length > 0 ? methods : [undefined]) addTest(tests, className, method, node);
 }
@@ -145,7 +155,7 @@ function linkCode(workspace: Workspace, file: File, source: Source, types: Map<s
       for (const effect of effectsOfImport(name)) nodes.add(effect);
     }
     const { id: name, bodyHash, lines } = code;
-    const widens = name === UNPARSED ? "it has a syntax error" : undefined;
+    const widens = name === UNPARSED ? whyUnparsed(file) : undefined;
     const node = file.declare({
       name,
       kind: kindOf(types.get(name), members.get(name)),
@@ -166,9 +176,19 @@ function linkCode(workspace: Workspace, file: File, source: Source, types: Map<s
   }
 }
 
+/** A bare word that matches a package or a folder around the code is chance, not a reference. */
+function mayHoldData(folder: string, from: string): boolean {
+  const content = sourceSetOf(folder)?.content ?? "";
+  return !isInside(from, folder) && !/^(java|kotlin|groovy)$/.test(content) && !/(^|\/)src(\/[^/]+)?$/.test(folder);
+}
+
 /** A string may name a file, a class or a method. */
 function linkString({ project }: Workspace, file: File, node: Node, text: string, nodes: Set<Node>): void {
-  for (const to of nodesNamed(project, file.path, text.replace(/^(classpath\*?|file):/, ""))) nodes.add(to);
+  const path = text.replace(/^(classpath\*?|file):/, "");
+  for (const found of pathsNamed(project, file.path, path)) {
+    if (project.has(found)) nodes.add(fileNode(found));
+    else if (/[/\\]/.test(path) || mayHoldData(found, file.path)) nodes.add(folderNode(found));
+  }
   const [, prefix = "", star, suffix = ""] = /^([\w.$]*)(\*)?([\w.$]*)(?:#.*)?$/.exec(text) ?? [];
   if (prefix + suffix === "") return;
   const isDotted = (prefix + suffix).includes(".");

@@ -3,8 +3,9 @@ import { declarationNode, type Node, symbol } from "../../nodes.ts";
 import type { Harness } from "../../test.ts";
 import { ABSTRACT, INNER, lastName, type Member, PRIVATE, PUBLIC, qualify, STATIC } from "../facts.ts";
 import { TEST_ANNOTATIONS } from "./libraries.ts";
-import { isType, type Names, type Scope, type Type } from "./names.ts";
+import type { Names } from "./names.ts";
 import { anyUseOf, dispatch, reflected, testing } from "./nodes.ts";
+import { isSame, isType, type Scope, type Type } from "./scopes.ts";
 
 /** Annotations with which a runner finds a class's tests in its own way. */
 const RUNS_AS_A_WHOLE = /^(RunWith|Suite|Cucumber|AnalyzeClasses|ArchTest|Property|Example|Factory|SuiteClasses)$/;
@@ -139,7 +140,7 @@ export function linkTests(context: TestContext, finder: TestFinder, type: Type):
     return;
   }
   for (const [name, overloads] of methods) {
-    const own = overloads.find(([owner]) => owner === type)?.[1];
+    const own = overloads.find(([owner]) => isSame(owner, type))?.[1];
     const node = start(name, own);
     for (const [owner, member] of overloads) {
       if (member !== own) edge(node, dispatch(owner, member));
