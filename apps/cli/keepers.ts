@@ -45,6 +45,13 @@ export function localKeeper(root: string, name: string | undefined, terminal: Te
 
 const signedUpload = z.object({ upload_url: z.string(), next_call: z.object({ arguments: z.looseObject({}) }) });
 
+/** Calls `record_test_run` for a URL, sends the bundle, and calls it again for the result. */
+export async function sendBundle(remote: Remote, request: object, bundle: () => Promise<Uint8Array>) {
+  const { upload_url, next_call } = await remote.ask("record_test_run", { ...request }, signedUpload);
+  await remote.upload(upload_url, await bundle());
+  return remote.ask("record_test_run", next_call.arguments, recordedRunSchema);
+}
+
 export function serverKeeper(server: string, root: string, name: string | undefined, terminal: Terminal): Keeper {
   async function withServer<Result>(work: (remote: Remote, target: object) => Promise<Result>) {
     const remoteUrl = name ? undefined : (await identifyFolder(root)).remoteUrl;
@@ -67,17 +74,15 @@ export function serverKeeper(server: string, root: string, name: string | undefi
       }),
     record: (recording, traces) =>
       withServer(async (remote, target) => {
-        const sign = (send: string) => remote.ask("record_test_run", { ...target, send }, signedUpload);
-        // Without the ci scope, a key's traces stay on its own machine.
-        const forTraces =
-          traces &&
-          (await sign("traces").catch((error) =>
-            codeOf(error) === "scope_required" ? undefined : Promise.reject(error),
-          ));
-        const { upload_url, next_call } = forTraces ?? (await sign("recording"));
         const { writeBundle } = await import("../core/history/bundle.ts");
-        await remote.upload(upload_url, await writeBundle(recording, forTraces && traces));
-        return remote.ask("record_test_run", next_call.arguments, recordedRunSchema);
+        const send = (traces?: TraceSet) =>
+          sendBundle(remote, { ...target, send: traces ? "traces" : "recording" }, () =>
+            writeBundle(recording, traces),
+          );
+        // Without the ci scope, a key's traces stay on its own machine.
+        return send(traces).catch((error) =>
+          traces && codeOf(error) === "scope_required" ? send() : Promise.reject(error),
+        );
       }),
   };
 }

@@ -5,7 +5,7 @@ import { type Shard, testsOfShard } from "../core/history/shards.ts";
 import type { Test } from "../core/languages/test.ts";
 import { byScore, TIERS, tierOf } from "../core/risk/ranking.ts";
 import { testFilesOf } from "../core/selection/affected.ts";
-import { listTests, type SelectOptions } from "../core/selection/select.ts";
+import { listTests, type SelectOptions, untracedFiles } from "../core/selection/select.ts";
 import { counted } from "../core/text.ts";
 import { selectShowingProgress } from "./local-selection.ts";
 import type { RunFlags } from "./run.ts";
@@ -43,15 +43,11 @@ export async function planRun(
   const range = await rangeFor(root, flags, terminal);
   const selection = range && (await selectShowingProgress(range, options, terminal));
   for (const warning of selection?.warnings ?? []) terminal.err(`warning: ${warning}\n`);
-  const { allTests } =
-    selection ?? (await listTests({ directory: root, base: await resolveCommit(root, "HEAD") }, options));
+  const tree = range ?? { directory: root, base: await resolveCommit(root, "HEAD") };
+  const { allTests } = selection ?? (await listTests(tree, options));
   const tiers = new Map(byScore(selection?.picks ?? []).map((pick) => [pick.test, TIERS.indexOf(tierOf(pick))]));
-
-  // `--trace` leaves no test file without a trace.
-  const traced = new Set(
-    options.traces?.traces.flatMap(({ file, platform }) => (platform === process.platform ? file : [])),
-  );
-  const added = allTests.filter((test) => !tiers.has(test) && (!selection || (flags.trace && !traced.has(test.file))));
+  const untraced = selection && flags.trace ? await untracedFiles(tree, options) : undefined;
+  const added = allTests.filter((test) => !tiers.has(test) && (!selection || untraced?.has(test.file)));
   const wanted = [...tiers.keys(), ...added];
   const inShard = (tests: Test[]) => (shard ? testsOfShard(tests, allTests, shard) : tests);
   const tests = inShard(wanted);
@@ -61,7 +57,7 @@ export async function planRun(
   const files = `${testFilesOf(tests).length} of ${counted(testFilesOf(allTests).length, "test file")}`;
   const part = shard ? ` in shard ${shard.index}/${shard.count}` : "";
   const against = range ? `, against ${range.baseRef} (${range.base.slice(0, 7)})` : "";
-  const untraced = selection && added.length > 0 ? ", with those that have no trace yet" : "";
+  const also = selection && added.length > 0 ? ", with those that need a new trace" : "";
   const runs = tests.length > 0 || blind;
   return {
     entries: tests.map((test) => ({ test, tier: tiers.get(test) ?? TIERS.length })),
@@ -72,7 +68,7 @@ export async function planRun(
     headline: blind
       ? "Running the whole suite, since no test is known by name."
       : runs
-        ? `Running ${files}${part}${against}${untraced}.`
+        ? `Running ${files}${part}${against}${also}.`
         : `No tests to run${part}${against}. ${selection?.emptyBecause ?? "Other shards have them all."}`,
   };
 }

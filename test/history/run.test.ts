@@ -156,6 +156,17 @@ describe("in CI", () => {
     expect((await run("affected --format files", { TIA_URL: "" })).stdout).not.toContain("checkout");
   });
 
+  test("a job with no checkout records for the commit of its variables", async () => {
+    const server = await startTestServer();
+    const folder = temporaryFolder();
+    writeFiles(folder, { "reports/junit.xml": both() });
+    const { run } = await machine(folder, { TIA_URL: server.url, TIA_API_KEY: server.key });
+    expect(await run("record reports")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("--commit") });
+    const job = { GITLAB_CI: "true", CI_PROJECT_URL: "https://example.com/team/app", CI_COMMIT_SHA: "a".repeat(40) };
+    expect((await run("record reports", job)).stdout).toContain("as run 1 of aaaaaaa: 2 passed, 0 failed.");
+    expect((await server.call("get_test_history", { remote_url: "git@example.com:team/app.git" })).count).toBe(2);
+  });
+
   test("tia record sends reports once, and a retried GitLab job shows a flaky test", async () => {
     const server = await startTestServer();
     const clone = cloneOf(createRepository(PYTHON_PROJECT));

@@ -7,6 +7,8 @@ export interface Ci {
   base?: string;
   /** Where `base` comes from, such as "the pull request's base", or else why there is none. */
   baseReason: string;
+  /** The repository, for a job that has no checkout. */
+  remoteUrl?: string;
   commit?: string;
   /** The branch under test, which a detached checkout cannot tell. */
   branch?: string;
@@ -57,6 +59,7 @@ function gitHub(env: NodeJS.ProcessEnv): Ci {
       branch,
       defaultBranch: env.GITHUB_BASE_REF || event("repository", "default_branch"),
     }),
+    remoteUrl: env.GITHUB_REPOSITORY && `${env.GITHUB_SERVER_URL}/${env.GITHUB_REPOSITORY}`,
     commit: shaOf(env.GITHUB_SHA),
     branch,
     runKey: env.GITHUB_RUN_ID && `github-${env.GITHUB_RUN_ID}-${env.GITHUB_RUN_ATTEMPT || 1}`,
@@ -77,6 +80,7 @@ function gitLab(env: NodeJS.ProcessEnv): Ci {
       branch,
       defaultBranch: env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || env.CI_DEFAULT_BRANCH,
     }),
+    remoteUrl: env.CI_PROJECT_URL,
     commit: shaOf(env.CI_COMMIT_SHA),
     branch,
     runKey: env.CI_PIPELINE_ID && `gitlab-${env.CI_PIPELINE_ID}`,

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { valueFor } from "../collections.ts";
 import type { Limits } from "../config/limits.ts";
 import { TiaError } from "../errors.ts";
+import { fileBytes, readReport } from "../reports/read.ts";
 import { traceSetSchema } from "../selection/traces/schema.ts";
 import type { TraceSet } from "../selection/traces/trace-set.ts";
 import { decodeText } from "../text.ts";
@@ -51,6 +52,17 @@ export async function writeBundle({ reports, ...facts }: Recording, traces?: Tra
     for await (const some of inBatches(results)) sections.push(section("#part", { digest, results: some }));
     for await (const some of inBatches(coverage, FILES_IN_A_PART))
       sections.push(section("#part", { digest, coverage: some }));
+  }
+  return Buffer.concat(sections);
+}
+
+/** Each report is checked first, so that a fault is named by its file. */
+export async function bundleOfFiles(files: readonly string[], limits: Limits): Promise<Buffer> {
+  const sections = [];
+  for (const file of files) {
+    const bytes = await buffer(fileBytes(file, limits.uploadBytes));
+    await readReport([bytes], file, limits);
+    sections.push(Buffer.from("\0\n"), bytes);
   }
   return Buffer.concat(sections);
 }

@@ -3,6 +3,7 @@ import { valueFor } from "../collections.ts";
 import { insertMany, storableText } from "../store/bulk.ts";
 import { findCases } from "../store/history-queries.ts";
 import type { Store } from "../store/store.ts";
+import { inBatches, VALUES_IN_A_LIST } from "./batches.ts";
 import type { CaseResult } from "./recording.ts";
 
 /** An entry of a PostgreSQL index holds 2,700 bytes, and a parameter in a test's name can be any length. */
@@ -67,7 +68,9 @@ export async function withCaseIds<Result extends CaseName>(
   });
   // A JVM test keeps its id when its file moves, and a test may be recorded before its commit reaches the server.
   for (const { ids, ...now } of moved.values()) {
-    await store.db.testCase.updateMany({ where: { id: { in: ids } }, data: { ...now, fileFound: true } });
+    for await (const batch of inBatches(ids, VALUES_IN_A_LIST)) {
+      await store.db.testCase.updateMany({ where: { id: { in: batch } }, data: { ...now, fileFound: true } });
+    }
   }
   return identified;
 }

@@ -1,10 +1,26 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
+import { perObject } from "../collections.ts";
 import { recentDurations } from "../store/history-queries.ts";
 import type { Store } from "../store/store.ts";
 import { BATCH_SIZE } from "./batches.ts";
 
+type Durations = ReadonlyMap<string, number>;
+
+/** They change only when a run is recorded, and take a query for every few thousand tests. */
+const remembered = perObject((_: Store) => new LRUCache<string, { stamp: string; durations: Durations }>({ max: 16 }));
+
 /** Each test's usual seconds, by its name in a selection: the mean of its last three runs, summed over its cases. */
-export async function usualDurations(store: Store, repositoryId: string): Promise<Map<string, number>> {
+export async function usualDurations(store: Store, repositoryId: string): Promise<Durations> {
+  const where = { run: { repositoryId } };
+  const stamp = JSON.stringify(await store.db.recording.aggregate({ where, _count: true, _max: { id: true } }));
+  const known = remembered(store).get(repositoryId);
+  const durations = known?.stamp === stamp ? known.durations : await readDurations(store, repositoryId);
+  remembered(store).set(repositoryId, { stamp, durations });
+  return durations;
+}
+
+async function readDurations(store: Store, repositoryId: string): Promise<Durations> {
   const tests = new Map<string, { recordingId: number; whole: number; parts: number }>();
   for (let afterId: number | undefined = 0; afterId !== undefined; await nextTurn()) {
     const cases = await recentDurations(store, repositoryId, afterId, BATCH_SIZE);

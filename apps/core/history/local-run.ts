@@ -38,7 +38,8 @@ export async function prepareLocalRun(request: LocalRunRequest) {
   const commit = labels.commit
     ? (commitSchema.safeParse(labels.commit).data ?? (await resolveCommit(root, labels.commit)))
     : state.commit;
-  const here = commit === state.commit;
+  // Reports may be from another commit than the checkout, but tests that run now are not.
+  const here = commit === state.commit || request.scope !== "unknown";
   const head = here ? undefined : await findCommit(root, commit);
   const usualBase = lazy(() =>
     localRange(root, request.baseRef, env).then(
@@ -68,7 +69,6 @@ export async function prepareLocalRun(request: LocalRunRequest) {
   return {
     ...survey,
     facts,
-    untracked: state.untracked,
     recordingOf: async (reports: readonly ParsedReport[], seconds?: number): Promise<Recording> => ({
       ...facts,
       seconds,

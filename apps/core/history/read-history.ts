@@ -2,7 +2,7 @@ import type { Outcome } from "../reports/report.ts";
 import { countResultsOfCases, type ResultRow, resultsOfCases, resultsOfRun } from "../store/history-queries.ts";
 import type { Store } from "../store/store.ts";
 import { storedId } from "./cases.ts";
-import { casesById, runsById } from "./sightings.ts";
+import { casesOf, runsOf } from "./rows.ts";
 
 export interface HistoryQuery {
   /** The repositories to read: each one's name by its id. */
@@ -67,14 +67,7 @@ export async function readHistory(store: Store, query: HistoryQuery) {
   const { rows, total } = await (nodeId === undefined
     ? resultsOfRuns(store, query)
     : resultsOfTest(store, nodeId, query));
-  const cases = await casesById(
-    store,
-    rows.map(({ caseId }) => caseId),
-  );
-  const runs = await runsById(
-    store,
-    rows.map(({ runId }) => runId),
-  );
+  const [cases, runs] = [await casesOf(store, rows), await runsOf(store, rows)];
   const history = rows.flatMap(({ caseId, runId, outcome, durationSeconds, errorMessage, retries }) => {
     const [testCase, run] = [cases.get(caseId), runs.get(runId)];
     // It was pruned just now.

@@ -7,7 +7,7 @@ const count = z
   .int()
   .min(0)
   .max(2 ** 31 - 1);
-const shortText = z.string().min(1).max(255);
+const shortText = z.string().regex(/^\P{Cc}{1,255}$/u, "write at most 255 characters on one line");
 export const commitSchema = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "give the commit's full SHA");
 
 export const caseResultSchema = z.object({

@@ -32,7 +32,7 @@ export async function parseReport(bytes: Bytes, name: string, near: string, limi
 export const pathIn = (root: string, path: string): string => relative(root, path).replaceAll("\\", "/");
 
 /** The files that a path names: itself, the XML files below a folder, or the matches of a glob. */
-async function filesNamed(given: string, cwd: string, allowed: (path: string) => string): Promise<string[]> {
+export async function filesNamed(given: string, cwd: string, allowed = (path: string) => path): Promise<string[]> {
   const stats = statSync(allowed(resolve(cwd, given)), { throwIfNoEntry: false });
   const scanned = picomatch.scan(given.replaceAll("\\", "/"));
   if (stats ? !stats.isDirectory() : !scanned.isGlob) return [resolve(cwd, stats ? given : scanned.input)];
@@ -50,11 +50,14 @@ interface Reading {
   cwd: string;
   limits: Limits;
   /** Throws for a path that the caller may not read. */
-  allowed(path: string): string;
+  allowed?(path: string): string;
 }
 
 /** Reads the reports that a user names. `paths` tells where in the checkout they lie. */
-export async function readReportFiles(given: readonly string[], { root, cwd, limits, allowed }: Reading) {
+export async function readReportFiles(
+  given: readonly string[],
+  { root, cwd, limits, allowed = (path) => path }: Reading,
+) {
   const reports: ParsedReport[] = [];
   const paths = new Set<string>();
   for (const name of given) {

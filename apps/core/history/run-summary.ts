@@ -1,8 +1,9 @@
 import { resultsOfRun } from "../store/history-queries.ts";
 import type { Store } from "../store/store.ts";
 import { percentOf } from "./coverage.ts";
+import { casesOf } from "./rows.ts";
 import { roundedSeconds, selectionRecord } from "./selection-check.ts";
-import { casesById, markedCases } from "./sightings.ts";
+import { markedCases } from "./sightings.ts";
 
 /** With their messages, these fit in a default answer. */
 const FAILURES_NAMED = 10;
@@ -10,10 +11,7 @@ const MESSAGE_LENGTH = 300;
 
 async function firstFailures(store: Store, repositoryId: string, runId: number) {
   const failures = await resultsOfRun(store, runId, { outcome: "failed", take: FAILURES_NAMED });
-  const cases = await casesById(
-    store,
-    failures.map(({ caseId }) => caseId),
-  );
+  const cases = await casesOf(store, failures);
   const flaky = new Set((await markedCases(store, repositoryId)).map(({ id }) => id));
   return failures.map(({ caseId, errorMessage }) => ({
     node_id: cases.get(caseId)?.nodeId ?? "",

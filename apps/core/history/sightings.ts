@@ -1,17 +1,21 @@
-import { compareText, groupBy } from "../collections.ts";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { compareText } from "../collections.ts";
 import { insertMany } from "../store/bulk.ts";
-import { casesThatFlipped, resultsOfCases } from "../store/history-queries.ts";
+import { casesSightedWithin, casesThatFlipped, resultsOfCases } from "../store/history-queries.ts";
 import type { Store } from "../store/store.ts";
-import { inBatches } from "./batches.ts";
 import { type FlakyTest, flakiness, type Verdict } from "./flakiness.ts";
+import { runsOf } from "./rows.ts";
 
 /** A mark ends when a test has run this often with no new sighting. A 5% flake lasts that long once in 170 times. */
 const RUNS_TO_CLEAR = 100;
 
-/** Prisma binds each id of a list by itself, and SQLite takes fewer than 1,000. */
-const IDS_IN_A_QUERY = 500;
+/** Bounds the work where one commit is run night after night. */
+const RUNS_COMPARED = 50;
 
-export type Evidence = "retry" | "same_commit" | "rerun";
+/** As many as one check by reruns can give. */
+const MOST_OUTCOMES = 200;
+
+type Evidence = "retry" | "same_commit" | "rerun";
 
 interface Sighting {
   caseId: number;
@@ -49,10 +53,15 @@ export const addSightings = (store: Store, repositoryId: string, evidence: Evide
  * matrix differ in more than luck. So a later shard can withdraw a sighting, and the commit's are all made anew.
  */
 export async function compareRunsOfCommit(store: Store, repositoryId: string, commitSha: string): Promise<void> {
-  const run = { repositoryId, commitSha, dirty: false };
-  const runs = await store.db.testRun.findMany({ where: run, include: { recordings: { select: { id: true } } } });
+  const runs = await store.db.testRun.findMany({
+    where: { repositoryId, commitSha, dirty: false },
+    include: { recordings: { select: { id: true } } },
+    orderBy: { id: "desc" },
+    take: RUNS_COMPARED,
+  });
   if (runs.length < 2 || runs.every(({ failedCount }) => failedCount === 0)) return;
-  await store.db.flakySighting.deleteMany({ where: { repositoryId, evidence: "same_commit", run } });
+  const runId = { in: runs.map(({ id }) => id) };
+  await store.db.flakySighting.deleteMany({ where: { runId, evidence: "same_commit" } });
   const recordingIds = runs.flatMap(({ recordings }) => recordings.map(({ id }) => id));
   await addSightings(store, repositoryId, "same_commit", await casesThatFlipped(store, recordingIds));
 }
@@ -61,54 +70,25 @@ export interface KnownFlakyTest extends FlakyTest {
   /** Its name in a selection. */
   test: string;
   evidence: string[];
-  last_seen_at: string;
+  last_seen_at?: string;
 }
 
-async function sightingsByCase({ db }: Store, repositoryId: string) {
-  const sightings = await db.flakySighting.findMany({ where: { repositoryId }, orderBy: { id: "asc" } });
-  return groupBy(sightings, ({ caseId }) => caseId);
-}
-
-async function rowsById<Row extends { id: number }>(ids: Iterable<number>, find: (ids: number[]) => Promise<Row[]>) {
-  const rows = new Map<number, Row>();
-  for await (const batch of inBatches([...new Set(ids)], IDS_IN_A_QUERY)) {
-    for (const row of await find(batch)) rows.set(row.id, row);
-  }
-  return rows;
-}
-
-export const casesById = ({ db }: Store, ids: Iterable<number>) =>
-  rowsById(ids, (batch) => db.testCase.findMany({ where: { id: { in: batch } } }));
-
-export const runsById = ({ db }: Store, ids: Iterable<number>) =>
-  rowsById(ids, (batch) => db.testRun.findMany({ where: { id: { in: batch } } }));
-
-/** The cases that are still marked as flaky, with their sightings. */
-export async function markedCases(store: Store, repositoryId: string) {
-  const sightings = await sightingsByCase(store, repositoryId);
-  const cases = await casesById(store, sightings.keys());
-  const marked = [];
-  for await (const batch of inBatches([...cases.values()], RUNS_TO_CLEAR)) {
-    for (const testCase of batch) {
-      const seen = sightings.get(testCase.id) ?? [];
-      const lastSeenAt = seen.at(-1)?.seenAt ?? new Date(0);
-      const [oldest] = await resultsOfCases(store, [testCase.id], { skip: RUNS_TO_CLEAR - 1, take: 1 });
-      const run = oldest && (await store.db.testRun.findUnique({ where: { id: oldest.runId } }));
-      if (!run || run.startedAt <= lastSeenAt) marked.push({ ...testCase, sightings: seen, lastSeenAt });
-    }
-  }
-  return marked;
-}
+/** The cases that are still marked as flaky. */
+export const markedCases = (store: Store, repositoryId: string) =>
+  casesSightedWithin(store, repositoryId, RUNS_TO_CLEAR);
 
 /** The flaky tests that a repository's history shows, with their recent outcomes, oldest first. Flakiest first. */
 export async function flakyFromHistory(store: Store, repositoryId: string): Promise<KnownFlakyTest[]> {
   const tests: KnownFlakyTest[] = [];
-  for (const { id, nodeId, testName, filePath, sightings, lastSeenAt } of await markedCases(store, repositoryId)) {
+  for (const { id, nodeId, testName, filePath } of await markedCases(store, repositoryId)) {
+    await nextTurn();
+    const sightings = await store.db.flakySighting.findMany({
+      where: { repositoryId, caseId: id },
+      orderBy: { seenAt: "asc" },
+      take: -RUNS_TO_CLEAR,
+    });
     const results = (await resultsOfCases(store, [id], { take: RUNS_TO_CLEAR })).reverse();
-    const runs = await runsById(
-      store,
-      results.map(({ runId }) => runId),
-    );
+    const runs = await runsOf(store, results);
     const flakyCommits = new Set(sightings.map(({ runId }) => runId && runs.get(runId)?.commitSha));
     const recorded = results.flatMap(({ outcome, retries, runId }): Verdict[] => {
       const run = runs.get(runId);
@@ -117,12 +97,15 @@ export async function flakyFromHistory(store: Store, repositoryId: string): Prom
       return outcome === "failed" && run && !run.dirty && flakyCommits.has(run.commitSha) ? [outcome] : [];
     });
     const rerun = sightings.flatMap(({ outcomes }) => outcomes?.split(",") ?? []);
-    const outcomes = [...recorded, ...rerun.map((outcome): Verdict => (outcome === "failed" ? outcome : "passed"))];
+    const outcomes = [
+      ...recorded,
+      ...rerun.map((outcome): Verdict => (outcome === "failed" ? outcome : "passed")),
+    ].slice(-MOST_OUTCOMES);
     tests.push({
       ...flakiness({ id: nodeId, file: filePath ?? undefined }, outcomes),
       test: testName,
       evidence: [...new Set(sightings.map(({ evidence }) => evidence))],
-      last_seen_at: lastSeenAt.toISOString(),
+      last_seen_at: sightings.at(-1)?.seenAt.toISOString(),
     });
   }
   return tests.sort((a, b) => b.flakiness_rate - a.flakiness_rate || compareText(a.node_id, b.node_id));

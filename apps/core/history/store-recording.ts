@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { insertMany, storableText } from "../store/bulk.ts";
+import { insertMany } from "../store/bulk.ts";
 import { countTestFiles } from "../store/history-queries.ts";
 import type { Store } from "../store/store.ts";
-import { inBatches } from "./batches.ts";
+import { inBatches, VALUES_IN_A_LIST } from "./batches.ts";
 import { storedId, withCaseIds } from "./cases.ts";
 import { coverageOfRun, lineTotals, mergeCoverage, rangesOf } from "./coverage.ts";
 import { discardAbandoned, discardRecording } from "./prune.ts";
@@ -13,8 +13,6 @@ import { addSightings, compareRunsOfCommit } from "./sightings.ts";
 /** A run of this share of the test files is full. The rest may need another platform, or a job of their own. */
 const FULL_SHARE = 0.9;
 
-/** Prisma binds each value of a list by itself, and SQLite takes fewer than 1,000. */
-const DIGESTS_IN_A_QUERY = 500;
 const FILES_IN_A_BATCH = 500;
 
 export interface Stored {
@@ -63,7 +61,7 @@ export async function storeRecording(store: Store, repositoryId: string, recordi
 
 async function recordedBefore({ db }: Store, digests: readonly string[]) {
   const found = [];
-  for await (const batch of inBatches(digests, DIGESTS_IN_A_QUERY)) {
+  for await (const batch of inBatches(digests, VALUES_IN_A_LIST)) {
     found.push(
       ...(await db.recordedReport.findMany({ where: { digest: { in: batch } }, include: { recording: true } })),
     );
@@ -171,7 +169,7 @@ async function joinRun(store: Store, repositoryId: string, recording: Recording,
       data: {
         repositoryId,
         commitSha,
-        branch: branch && storableText(branch),
+        branch,
         dirty,
         full: false,
         runKey,

@@ -103,6 +103,8 @@ export const recentDurations = (store: Store, repositoryId: string, afterId: num
     repositoryId,
   );
 
+const caseRow = z.object({ id: number, nodeId: z.string(), testName: z.string(), filePath: z.string().nullable() });
+
 /** Those of the cases that are stored. Prisma would bind each name by itself, which is many times slower. */
 export const findCases = (store: Store, repositoryId: string, nodeIds: readonly string[]) =>
   rows(
@@ -110,7 +112,7 @@ export const findCases = (store: Store, repositoryId: string, nodeIds: readonly 
     `SELECT c.id, c.node_id AS "nodeId", c.test_name AS "testName", c.file_path AS "filePath"
       FROM ${store.dialect === "sqlite" ? "json_each($1)" : "jsonb_array_elements_text($1::text::jsonb)"} AS name
       CROSS JOIN test_cases c WHERE c.repository_id = $2 AND c.node_id = name.value`,
-    z.object({ id: number, nodeId: z.string(), testName: z.string(), filePath: z.string().nullable() }),
+    caseRow,
     JSON.stringify(nodeIds),
     repositoryId,
   );
@@ -131,3 +133,15 @@ export async function countTestFiles(store: Store, runId: number): Promise<numbe
   );
   return row?.n ?? 0;
 }
+
+/** The cases that were seen to be flaky, and have fewer than `results` results since. */
+export const casesSightedWithin = (store: Store, repositoryId: string, results: number) =>
+  rows(
+    store,
+    `SELECT c.id, c.node_id AS "nodeId", c.test_name AS "testName", c.file_path AS "filePath" FROM (
+      SELECT case_id, MAX(seen_at) AS seen_at FROM flaky_sightings WHERE repository_id = $1 GROUP BY case_id
+    ) AS s CROSS JOIN test_cases c
+    WHERE c.id = s.case_id AND COALESCE((${newest("g.created_at")} OFFSET ${results - 1}), s.seen_at) <= s.seen_at`,
+    caseRow,
+    repositoryId,
+  );

@@ -9,21 +9,14 @@ import { pathIn, readReportFiles } from "../history/report-files.ts";
 import { knownFlakyTests } from "../history/sightings.ts";
 import { recordedCommits } from "../history/survey.ts";
 import type { Test } from "../languages/test.ts";
-import { type RunOptions, runTests, type TestRun, testsUnder } from "../runners/run-tests.ts";
-import type { SelectOptions } from "../selection/select.ts";
+import { type RunOptions, runTests, testsUnder } from "../runners/run-tests.ts";
 import { readTraces } from "../selection/traces/trace-file.ts";
+import { selectOptions } from "./analysis.ts";
 import type { RecordingRequest } from "./history-fields.ts";
 import type { Target } from "./target.ts";
 import type { Call } from "./tool.ts";
 
 export type Checkout = NonNullable<Target["checkout"]>;
-
-export const selectOptions = ({ settings, signal, progress }: Call, { name, monitor }: Target): SelectOptions => ({
-  ...settings,
-  repository: async () => monitor ?? { name },
-  signal,
-  progress,
-});
 
 export const runOptions = ({ settings: { limits, env }, signal }: Call): RunOptions => ({
   signal,
@@ -67,7 +60,7 @@ export async function recordLocally(request: RecordingRequest, target: Target, c
     labels: { commit: request.commit_sha, branch: request.branch, runKey: request.run_key },
     scope: given ? "unknown" : request.test_path ? "some" : "all",
     recorded: await recordedCommits(await call.store(), target.id),
-    options: { ...selectOptions(call, target), traces: readTraces(home, root), platform: process.platform },
+    options: { ...selectOptions(call, target), traces: readTraces(home, root) },
     reportPaths: given?.paths,
   });
   if (given) return { recording: await prepared.recordingOf(given.reports), run: undefined };
@@ -75,7 +68,7 @@ export async function recordLocally(request: RecordingRequest, target: Target, c
   const { allTests, testCommand: custom } = prepared;
   const tests = testsAt(allTests, request.test_path, checkout);
   call.progress("Running the tests");
-  const run = await runTests(root, { tests, allTests, custom, coverage }, runOptions(call), (run: TestRun) => run);
+  const run = await runTests(root, { tests, allTests, custom, coverage }, runOptions(call), (run) => run);
   if (run.reports.length === 0) throw new TiaError("runner_failed", run.notes.join(" "));
   return { recording: await prepared.recordingOf(reportsOfRun(run), run.durationMs / 1000), run };
 }

@@ -5,6 +5,7 @@ import type { Recording } from "../history/recording.ts";
 import { runSummary } from "../history/run-summary.ts";
 import { storeRecording } from "../history/store-recording.ts";
 import { storeTraces } from "../history/traces.ts";
+import { fillOutcomes } from "../risk/outcomes.ts";
 import type { TestRun } from "../runners/run-tests.ts";
 import type { TraceSet } from "../selection/traces/trace-set.ts";
 import type { RecordingRequest } from "./history-fields.ts";
@@ -46,6 +47,7 @@ export async function keepRun({ target, recording, traces, notes = [], run }: Fi
   call.signal.throwIfAborted();
   await saveRepository(store, target);
   const { runId, duplicates } = await storeRecording(store, target.id, recording);
+  await fillOutcomes(store, target.id, recording.commit);
   if (traces) await storeTraces(store, target.id, traces);
   await refreshFlakyMarks(call, target);
   return {

@@ -9,9 +9,9 @@ import { parseStatus, type WorkState } from "../history/work-state.ts";
 import { withSource } from "../monitoring/source.ts";
 import { bundleReports, testInstructions } from "../runners/instructions.ts";
 import { testsUnder } from "../runners/run-tests.ts";
+import { selectOptions } from "./analysis.ts";
 import { askForRemote, type RecordingRequest, type TestRunRequest } from "./history-fields.ts";
 import { actionRequired, isWindows } from "./instructions.ts";
-import { selectOptions } from "./local-tests.ts";
 import { findTarget, needsRemote, type Target, uploadFor } from "./target.ts";
 import type { Call } from "./tool.ts";
 

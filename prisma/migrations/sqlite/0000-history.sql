@@ -160,7 +160,7 @@ CREATE UNIQUE INDEX "flaky_reports_upload_key" ON "flaky_reports"("upload");
 CREATE INDEX "flaky_reports_repository_id_id_idx" ON "flaky_reports"("repository_id", "id");
 
 -- CreateIndex
-CREATE INDEX "flaky_sightings_repository_id_idx" ON "flaky_sightings"("repository_id");
+CREATE INDEX "flaky_sightings_repository_id_case_id_seen_at_idx" ON "flaky_sightings"("repository_id", "case_id", "seen_at");
 
 -- CreateIndex
 CREATE INDEX "flaky_sightings_run_id_idx" ON "flaky_sightings"("run_id");
