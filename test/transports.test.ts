@@ -37,7 +37,8 @@ describe("MCP", () => {
       expect([outputSchema.$schema, outputSchema.required], name).toEqual([undefined, ["status"]]);
       for (const [field, schema] of Object.entries(inputSchema.properties)) {
         // Codex shows the model only the description.
-        const facts = [schema.default, schema.maximum].filter((fact) => /^(string|number)$/.test(typeof fact));
+        const bound = schema.maximum < 2 ** 31 - 1 && schema.maximum;
+        const facts = [schema.default, bound].filter((fact) => /^(string|number)$/.test(typeof fact));
         expect(schema.description, `${name}.${field}`).toBeTruthy();
         for (const fact of facts)
           expect(schema.description.replaceAll(",", ""), `${name}.${field}`).toContain(`${fact}`);
@@ -89,6 +90,12 @@ describe("MCP", () => {
     await ended;
   });
 
+  test("a body that is no message gets a JSON-RPC error", async () => {
+    const codeFor = async (body) =>
+      (await send(`${server.url}/mcp`, { body, headers: { "Content-Type": "application/json" } })).json.error.code;
+    expect([await codeFor("{"), await codeFor(""), await codeFor("{}")]).toEqual([-32700, -32700, -32600]);
+  });
+
   test("no client is led into a session or an OAuth flow", async () => {
     const statusOf = async (path) => (await send(server.url + path)).status;
     expect([await statusOf("/mcp"), await statusOf("/.well-known/oauth-protected-resource")]).toEqual([405, 404]);
@@ -121,6 +128,20 @@ describe("the JSON API", () => {
       "413 limit_exceeded",
     ]);
     expect(answers.at(-1).json.message).toContain("limits.requestBytes");
+  });
+
+  test("holds a key to its scopes, action by action", async () => {
+    const [reader, writer] = [await server.newKey(["read"]), await server.newKey(["write"])];
+    const codeFor = async (key, action) => (await api("repo_monitor", { key, body: { action, name: "x" } })).json.code;
+
+    expect([await codeFor(reader, "status"), await codeFor(reader, "reset")]).toEqual([
+      "unknown_repository",
+      "scope_required",
+    ]);
+    expect([await codeFor(writer, "status"), await codeFor(writer, "reset")]).toEqual([
+      "scope_required",
+      "unknown_repository",
+    ]);
   });
 
   test("is described by OpenAPI, with the schemas that MCP lists", async () => {

@@ -45,6 +45,10 @@ export const keysCommand: AddCommand = (program, terminal) => {
   ): Promise<Result> {
     const { openService } = await import("../server/service.ts");
     const service = openService(locate(terminal.env, terminal.cwd), terminal.err, "warn");
+    // In another folder, or as another user, this is not the server's database.
+    terminal.err(
+      `Using ${service.settings.databaseUrl ? "TIA_DATABASE_URL" : `the database in ${service.settings.home}`}.\n`,
+    );
     return work(await import("../core/access/keys.ts"), await service.store()).finally(service.close);
   }
   const printJson = (value: unknown) => terminal.out(`${JSON.stringify(value, null, 2)}\n`);

@@ -17,9 +17,9 @@ export const serveCommand: AddCommand = (program, terminal) => {
         const service = openService(locate(env, terminal.cwd), terminal.out, "info");
         try {
           const server = await startServer(service);
-          const { home, configDir, databaseUrl } = service.settings;
+          const { host, home, configDir, databaseUrl } = service.settings;
           const database = databaseUrl ? "postgresql" : "sqlite";
-          service.log.info({ url: server.url, home, configDir, database }, `TIA is listening on ${server.url}`);
+          service.log.info({ url: server.url, host, home, configDir, database }, `TIA is listening on ${server.url}`);
           await stop;
           service.log.info("Stopping when the calls in progress have ended");
           await server.close();

@@ -1,5 +1,5 @@
 import { toNodeHandler } from "@modelcontextprotocol/node";
-import { type AuthInfo, createMcpHandler } from "@modelcontextprotocol/server";
+import { type AuthInfo, createMcpHandler, PARSE_ERROR } from "@modelcontextprotocol/server";
 import type { FastifyInstance } from "fastify";
 import type { Caller } from "../core/access/caller.ts";
 import { TiaError } from "../core/errors.ts";
@@ -24,6 +24,10 @@ export function mcpRoutes(app: FastifyInstance, service: Service, call: CallTool
   const handle = toNodeHandler(handler, { onerror });
 
   app.post("/mcp", {
+    errorHandler(error, _request, reply) {
+      if (!/^FST_ERR_CTP_(INVALID|EMPTY)_JSON_BODY$/.test(error.code)) throw error;
+      reply.code(400).send({ jsonrpc: "2.0", id: null, error: { code: PARSE_ERROR, message: error.message } });
+    },
     // A 401 would start a client's OAuth flow, so an allowed address gets as far as tia_init with no key.
     preParsing: async (request) => void (await admit(service, request, { keyless: true })),
     async handler(request, reply) {

@@ -8,13 +8,11 @@ import type { Step } from "../steps/step.ts";
 import { storableText } from "../store/bulk.ts";
 import type { Store } from "../store/store.ts";
 import { audit } from "./audit.ts";
-import type { Key, Scope } from "./caller.ts";
+import type { Key } from "./caller.ts";
 import type { Call, Service } from "./context.ts";
 import { activeKey } from "./keys.ts";
 
-/** A trace narrows everyone's selections, so only CI may send one. */
-const SCOPE_OF_KIND = { diff: "read", report: "read", trace: "ci" } satisfies Record<string, Scope>;
-export type UploadKind = keyof typeof SCOPE_OF_KIND;
+export type UploadKind = "diff" | "report" | "trace";
 
 const URL_LIFE_SECONDS = 15 * 60;
 /** Long enough for an agent to put several questions to one diff. */
@@ -55,8 +53,9 @@ function uploader({ caller }: Call): { key: Key; baseUrl: string } {
 export async function signUpload(call: Call, request: UploadRequest): Promise<{ id: string; url: string }> {
   const { key, baseUrl } = uploader(call);
   const { kind, repository, details = {}, workSeconds = 0 } = request;
-  if (!key.scopes.includes(SCOPE_OF_KIND[kind])) {
-    throw new TiaError("scope_required", `Sending a ${kind} needs a key with the ${SCOPE_OF_KIND[kind]} scope.`);
+  // A trace narrows everyone's selections. For the other kinds, the tool's own scope is enough.
+  if (kind === "trace" && !key.scopes.includes("ci")) {
+    throw new TiaError("scope_required", "Sending a trace needs a key with the ci scope.");
   }
   const store = await call.store();
   const id = randomUUID();

@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { z } from "zod";
 import { messageOf, TiaError } from "../errors.ts";
-import { readOptional } from "./locations.ts";
+import { readOptional, refuseOtherEncodings } from "./locations.ts";
 
 const SYNTAX = { allowTrailingComma: true, allowEmptyContent: true };
 const MOST_PROBLEMS = 5;
@@ -29,7 +29,7 @@ export function parseConfig<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const text = source.replace(/^\uFEFF/, "");
   const at = (offset: number) => `${fileName}, line ${text.slice(0, offset).split("\n").length}`;
-  if (text.includes("\0")) throw new TiaError("invalid_config", `${fileName} is not UTF-8 text. Save it as UTF-8.`);
+  refuseOtherEncodings(text, fileName);
 
   const errors: ParseError[] = [];
   let value: unknown;

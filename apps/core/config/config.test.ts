@@ -78,6 +78,14 @@ describe("the server's settings", () => {
     expect(await loadLimits(locate({}, temporaryFolder()))).toEqual(DEFAULT_LIMITS);
   });
 
+  test("take each variable of .env whatever surrounds it, and the last of two", () => {
+    const text = "TIA_A=0\n   \nTIA_B=2\n  # TIA_X=1\n\tTIA_C = '3 # 4'\nstray\nTIA_D=a=b\rTIA_A=1";
+    const envOf = (content) => locate({}, folderWith({ ".env": content })).env;
+
+    expect(envOf(text)).toEqual({ TIA_A: "1", TIA_B: "2", TIA_C: "3 # 4", TIA_D: "a=b" });
+    expect(() => envOf(Buffer.from(text, "utf16le"))).toThrow(".env is not UTF-8 text");
+  });
+
   test("are looked for in TIA_HOME unless a command names a folder", () => {
     const home = temporaryFolder();
     expect(locate({ TIA_HOME: home }).configDir).toBe(home);

@@ -21,11 +21,23 @@ export function locate(processEnv: NodeJS.ProcessEnv, defaultConfigDir?: string)
   const defaultHome = processEnv.TIA_HOME || envPaths("tia", { suffix: "" }).data;
   const configDir = resolve(processEnv.TIA_CONFIG_DIR || defaultConfigDir || defaultHome);
   const env = { ...processEnv };
-  for (const [name, value] of Object.entries(parseEnv(readOptional(join(configDir, ".env")) ?? ""))) {
-    if (name.startsWith("TIA_")) env[name] ||= value;
+  for (const [name, value] of readDotEnv(join(configDir, ".env"))) {
+    if (name.startsWith("TIA_")) env[name] = processEnv[name] || value;
   }
   const home = processEnv.TIA_HOME ? resolve(defaultHome) : resolve(configDir, env.TIA_HOME || defaultHome);
   return { home, configDir, env };
+}
+
+/** Line by line, since Node 20 drops the variable that follows an indented comment or a line of spaces. */
+function readDotEnv(path: string): [string, string | undefined][] {
+  const text = readOptional(path) ?? "";
+  refuseOtherEncodings(text, path);
+  return text.split(/[\r\n]/).flatMap((line) => Object.entries(parseEnv(`${line.trim()}\n`)));
+}
+
+/** Windows PowerShell writes UTF-16, which reads as text full of NULs. */
+export function refuseOtherEncodings(text: string, fileName: string): void {
+  if (text.includes("\0")) throw new TiaError("invalid_config", `${fileName} is not UTF-8 text. Save it as UTF-8.`);
 }
 
 /** Creates a folder in `home`, and `home` itself, for this user only. */
