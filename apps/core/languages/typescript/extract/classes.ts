@@ -46,7 +46,7 @@ function readElement(walker: Walker, element: ClassElement, byMention: boolean):
   const { file, draft } = walker;
   if (element.type === "StaticBlock") return walker.walk(element);
   if (element.type === "TSIndexSignature" || element.type.startsWith("TSAbstract")) return readType(file, element);
-  if (element.accessibility) file.types.hasher.text(element.accessibility);
+  if (element.accessibility || element.optional) file.types.hasher.text(`${element.accessibility} ${element.optional}`);
   const role = `${element.static ? "static " : ""}${"kind" in element ? element.kind : element.type}`;
   if (isDecorated(element)) walker.all([...element.decorators, element.key]);
   if ("kind" in element) {

@@ -20,14 +20,18 @@ export function jsxRuntime(scope: Scope, path: string, code: Code): Node[] {
   const own = pragma("jsxImportSource");
   const sources =
     own.length > 0 ? own : [...option("jsxImportSource"), "react", ...suites.flatMap((suite) => suite.jsxSources)];
-  const runtimes = [...new Set(sources)].flatMap((source) => RUNTIMES.map((runtime) => `${source}/${runtime}`));
   // A bundler tries a relative import source from the file, and then from the project's root.
   const bases = [...new Set([folder, ...suites.map((suite) => suite.root)])];
-  const reached = runtimes.flatMap((runtime) =>
-    isRelative(runtime)
-      ? bases.flatMap((base) => scope.files.at(joinPath(base, runtime))).flatMap(scope.wholeNodes)
-      : scope.useNodes(scope.load(path, runtime)),
-  );
+  const reached = [...new Set(sources)].flatMap((source) => {
+    const runtimes = RUNTIMES.map((runtime) => `${source}/${runtime}`);
+    if (isRelative(source))
+      return bases
+        .flatMap((base) => runtimes.flatMap((runtime) => scope.files.at(joinPath(base, runtime))))
+        .flatMap(scope.wholeNodes);
+    const loaded = runtimes.map((runtime) => scope.load(path, runtime));
+    const found = loaded.filter(({ files }) => files.length > 0);
+    return (found.length > 0 ? found : loaded).flatMap(scope.useNodes);
+  });
 
   const configured = [
     ...option("jsxFactory"),

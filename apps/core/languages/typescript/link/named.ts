@@ -51,17 +51,15 @@ function edgesToFolder(scope: Scope, from: string, folder: string, text: string,
 function edgesToNamed(scope: Scope, from: string, written: string): Edge[] {
   const { project } = scope;
   const text = written.replace(/^\*\*/, "*");
-  const matched = CODE_GLOB.test(text)
-    ? globbed(
-        scope,
-        from,
-        text
-          .replace(/^\*\//, "")
-          .replace(/\*.*\*/, "*")
-          .replace(/\.?\{.*\}$/, ""),
-      )
-    : [];
-  const edges = placesNamed(scope, from, text).flatMap((path): Edge[] => {
+  if (CODE_GLOB.test(text)) {
+    const pattern = text
+      .replace(/^\*\//, "")
+      .replace(/\*.*\*/, "*")
+      .replace(/\.?\{.*\}$/, "");
+    const matched = globbed(scope, from, pattern) ?? [];
+    if (matched.length > 0) return matched.map(always);
+  }
+  return placesNamed(scope, from, text).flatMap((path): Edge[] => {
     if (path === from) return [];
     if (!project.has(path)) return edgesToFolder(scope, from, path, text, text !== written || isRelative(text));
     if (!scope.isCode(path)) return [[fileNode(path)]];
@@ -72,7 +70,6 @@ function edgesToNamed(scope: Scope, from: string, written: string): Edge[] {
       ...runnable(scope, project.filesIn(folderOf(path))).map((sibling) => whenRun(loadNode(sibling))),
     ];
   });
-  return [...edges, ...(matched ?? []).map(always)];
 }
 
 /** What a computed import can load, or undefined if its pattern does not tell. */

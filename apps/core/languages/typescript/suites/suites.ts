@@ -5,6 +5,7 @@ import { isDeclarationFile } from "../entry.ts";
 import type { Outline } from "../facts.ts";
 import type { Modules } from "../link/modules.ts";
 import { foldersFrom, type Packages } from "../link/packages.ts";
+import { isRelative } from "../link/specifiers.ts";
 import { at } from "../value.ts";
 import { readConfig } from "./config.ts";
 import { jestSuites } from "./jest.ts";
@@ -154,40 +155,44 @@ export function createSuites(project: Project<Outline>, packages: Packages, modu
     return outer ? { harness: outer.harness, suites: [...own, outer] } : { harness: first.harness, suites: own };
   }
 
+  const runnerImportedBy = (path: string): RunnerName | undefined =>
+    project.outline(path)?.module?.modules.flatMap((specifier) => RUNNER_MODULES.get(specifier) ?? [])[0];
+
+  /** Whether a file that both Playwright and a unit runner would take is Playwright's. */
+  function isForBrowser(path: string, browser: Suite, unit: Suite): boolean {
+    const imports = project.outline(path)?.module?.modules.filter(isRelative) ?? [];
+    const fixtures = imports.flatMap((specifier) => modules.resolve(folderOf(path), specifier).files);
+    const hasOwnFolder = !browser.matches(joinPath(unit.root, nameOf(path)));
+    return (
+      hasOwnFolder ||
+      unit.harness.runner === "unknown" ||
+      fixtures.some((file) => runnerImportedBy(file) === "playwright")
+    );
+  }
+
   const testAt = project.memo("test", (path): FoundTest | undefined => {
     const folder = folderOf(path);
     const all = around(folder);
     const matching = all.filter((suite) => suite.matches(path));
-    const root = packages.rootOf(folder);
+    const runBy = (runner: RunnerName) => suitesOf(runner, packages.rootOf(folder), undefined);
     if (CYPRESS_TEST.test(path))
       return found(
         [],
-        suitesOf("unknown", root, undefined).map((suite) => ({ ...suite, browser: true })),
+        runBy("unknown").map((suite) => ({ ...suite, browser: true })),
       );
     if (matching.length === 0 && !TEST_NAME.test(path)) return undefined;
-    const outline = project.outline(path)?.module;
-    if (!outline || isDeclarationFile(path)) return undefined;
-    const [imported] = outline.modules.flatMap((specifier) => RUNNER_MODULES.get(specifier) ?? []);
-    const ofImported = matching.filter((suite) => suite.harness.runner === imported);
-    if (ofImported.length > 0) return found(all, ofImported);
+    if (!project.outline(path)?.module || isDeclarationFile(path)) return undefined;
+    const imported = runnerImportedBy(path);
+    const isImported = (suite: Suite) => suite.harness.runner === imported;
+    if (matching.some(isImported)) return found(all, matching.filter(isImported));
     // A file that imports a runner which nothing sets up is still that runner's test.
-    const isSetUp = all.some((suite) => suite.harness.runner === imported);
-    if (imported && !isSetUp && TEST_NAME.test(path)) {
-      const other =
-        matching.some((suite) => suite.harness.runner === "unknown") || imported !== "script" ? imported : "unknown";
-      return found([], suitesOf(other === "script" ? "unknown" : other, root, undefined));
-    }
-    // Playwright's tests import it, if only through their fixtures.
-    const inBrowser = imported
-      ? []
-      : matching.filter(
-          (suite) => suite.browser && suite.root !== folder && !suite.matches(joinPath(suite.root, nameOf(path))),
-        );
+    if (imported && !all.some(isImported) && TEST_NAME.test(path))
+      return found([], runBy(imported === "script" ? "unknown" : imported));
+    const [browser, unit] = [matching.find((suite) => suite.browser), matching.find((suite) => !suite.browser)];
+    const inBrowser = browser !== undefined && (!unit || (!imported && isForBrowser(path, browser, unit)));
     return found(
       all,
-      inBrowser.length > 0
-        ? inBrowser
-        : matching.toSorted((a, b) => Number(a.browser ?? false) - Number(b.browser ?? false)),
+      matching.filter((suite) => Boolean(suite.browser) === inBrowser),
     );
   });
 
