@@ -217,7 +217,7 @@ test("a passing fault is tried again, and a lasting one is named and moves nothi
     expect(await after(...faults)).toMatchObject({ code, message: expect.stringMatching(message) });
   }
   reconfigure(service, { silenceSeconds: 0.05 });
-  expect((await after(...Array(4).fill(() => {}))).message).toMatch(/4 times \(.*timeout/);
+  expect((await after(...Array(4).fill(() => {}))).message).toMatch(/4 times \(no answer in 0.05 s/);
   expect((await call("repo_monitor", { action: "status" })).snapshots).toHaveLength(2);
 });
 

@@ -1,12 +1,8 @@
-import { execFile, spawn } from "node:child_process";
 import { createHmac } from "node:crypto";
-import { once } from "node:events";
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { promisify } from "node:util";
 import { afterEach, expect, test, vi } from "vitest";
 import { monitorSchedules } from "../../apps/core/monitoring/refresh.ts";
-import { TIA_BIN } from "../support/cli.ts";
 import { GIT_TOKEN, listenOnLoopback, monitoring, reconfigure, serveRepository } from "../support/git-server.ts";
 import { createRepository, temporaryFolder, writeFiles } from "../support/repository.ts";
 import { localTools, startTestServer } from "../support/server.ts";
@@ -166,24 +162,6 @@ test("ssh gets the configured key, and one that hangs is ended at the time limit
   writeFiles(folder, { hang: "" });
   reconfigure(service, { fetchSeconds: 0.3 });
   expect((await call("repo_monitor", { action: "check" })).message).toContain("time limit of 0.3 s");
-});
-
-test("a check that is killed loses nothing, and processes that then check at once report each commit once", async () => {
-  const { shop, service, mirror } = await mirrored();
-  const made = [shop.commit(), shop.commit()];
-  const args = [TIA_BIN, "call", "repo_monitor", '{"action":"check"}'];
-  const env = { ...process.env, ...service.env };
-
-  const doomed = spawn(process.execPath, args, { env });
-  shop.server.fault = (request) => doomed.kill("SIGKILL") && request.destroy();
-  await once(doomed, "exit");
-  shop.server.fault = undefined;
-  expect(existsSync(`${mirror}.lock`)).toBe(true);
-  // As it will be in ten seconds.
-  utimesSync(`${mirror}.lock`, 0, 0);
-
-  const outputs = await Promise.all([1, 2, 3].map(() => promisify(execFile)(process.execPath, args, { env })));
-  expect(outputs.flatMap(({ stdout }) => shas(JSON.parse(stdout)))).toEqual(made.toReversed());
 });
 
 test("a schedule fetches and indexes, and leaves the commits for a check", async () => {

@@ -36,7 +36,7 @@ export async function readCommits(
     ...options,
     "--stdin",
   ];
-  const records = await gitRecords(directory, args, { env, input: `${revisions.join("\n")}\n` });
+  const records = await gitRecords(directory, args, { env, input: `${revisions.join("\n")}\n`, shared: true });
   return records.map((record) => {
     const [sha = "", parents, authored, committed, author = "", ...message] = record.split("\n");
     return {

@@ -34,7 +34,9 @@ export const isSha = (text: string): boolean => /^([0-9a-f]{40}|[0-9a-f]{64})$/.
 async function lookUp({ directory, env }: Objects, ref: string): Promise<string | undefined> {
   if (/\p{Cc}/u.test(ref)) return undefined;
   const input = `${ref}^{commit}\n${ref.replace(/^origin\//, "")}^{commit}\n`;
-  return (await git(directory, ["cat-file", "--batch-check=%(objectname)"], { env, input })).split("\n").find(isSha);
+  return (await git(directory, ["cat-file", "--batch-check=%(objectname)"], { env, input, shared: true }))
+    .split("\n")
+    .find(isSha);
 }
 
 async function branchHead(place: Objects, { name, branch }: Monitor): Promise<string> {

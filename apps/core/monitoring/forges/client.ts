@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { describeIssue } from "../../config/config-file.ts";
 import { MONITORS_FILE } from "../../config/monitors.ts";
 import { messageOf, TiaError } from "../../errors.ts";
+import { withDeadline } from "../../git/deadline.ts";
 import { VERSION } from "../../installation.ts";
 import type { Page } from "./forge.ts";
 
@@ -30,13 +31,14 @@ interface Reply {
 /** A template's query may hold a secret. */
 const shown = (url: string) => url.replace(/\?.*/s, "");
 
-async function send(url: string, { headers, timeoutMs, signal }: Connection): Promise<Reply> {
-  const response = await fetch(url, {
-    headers: { Accept: "application/json", "User-Agent": `tia/${VERSION}`, ...headers },
-    signal: AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(timeoutMs))]),
+const send = (url: string, { headers, timeoutMs, signal }: Connection): Promise<Reply> =>
+  withDeadline(signal, timeoutMs, async (signal) => {
+    const response = await fetch(url, {
+      headers: { Accept: "application/json", "User-Agent": `tia/${VERSION}`, ...headers },
+      signal,
+    });
+    return { status: response.status, headers: response.headers, text: await response.text() };
   });
-  return { status: response.status, headers: response.headers, text: await response.text() };
-}
 
 /** How long a rate limit asks to wait, or `undefined` if the reply is about something else. GitHub also uses 403. */
 function rateLimitWait({ status, headers, text }: Reply): number | undefined {
@@ -52,28 +54,33 @@ function rateLimitWait({ status, headers, text }: Reply): number | undefined {
 }
 
 /** A failure that another try may mend, and how long to wait for it. */
-function passingFault(url: string, reply: Reply | Error): { error: TiaError; waitMs: number } | undefined {
-  const waitMs = reply instanceof Error ? undefined : rateLimitWait(reply);
-  if (waitMs !== undefined) {
-    const when = waitMs > 0 ? `in ${Math.ceil(waitMs / 1000)} s` : "later";
-    const message = `The rate limit of ${shown(url)} is used up. Try again ${when}. A token in "auth" gets a higher limit.`;
-    return { error: new TiaError("forge_rate_limited", message), waitMs };
-  }
-  if (!(reply instanceof Error) && reply.status < 500) return undefined;
-  const cause = reply instanceof Error ? messageOf(reply.cause ?? reply) : `HTTP ${reply.status}`;
-  const message = `${shown(url)} failed ${TRIES} times (${cause}). Check "apiBase" and the network, then try again.`;
-  return { error: new TiaError("forge_unreachable", message), waitMs: 0 };
+interface Setback {
+  error: TiaError;
+  waitMs: number;
+}
+
+async function tryOnce(url: string, connection: Connection): Promise<Reply | Setback> {
+  const failed = (cause: string) => {
+    const message = `${shown(url)} failed ${TRIES} times (${cause}). Check "apiBase" and the network, then try again.`;
+    return { error: new TiaError("forge_unreachable", message), waitMs: 0 };
+  };
+  const reply = await send(url, connection).catch((error: Error) => failed(messageOf(error.cause ?? error)));
+  if ("error" in reply) return reply;
+  const waitMs = rateLimitWait(reply);
+  if (waitMs === undefined) return reply.status < 500 ? reply : failed(`HTTP ${reply.status}`);
+  const when = waitMs > 0 ? `in ${Math.ceil(waitMs / 1000)} s` : "later";
+  const message = `The rate limit of ${shown(url)} is used up. Try again ${when}. A token in "auth" gets a higher limit.`;
+  return { error: new TiaError("forge_rate_limited", message), waitMs };
 }
 
 async function sendPatiently(url: string, connection: Connection): Promise<Reply> {
   const { signal } = connection;
   for (let tries = 1; ; tries++) {
-    const reply = await send(url, connection).catch((error: Error) => error);
+    const outcome = await tryOnce(url, connection);
     signal.throwIfAborted();
-    const fault = passingFault(url, reply);
-    if (!fault && !(reply instanceof Error)) return reply;
-    if (!fault || tries === TRIES || fault.waitMs > LONGEST_WAIT_MS) throw fault?.error;
-    await sleep(Math.max(fault.waitMs, FIRST_PAUSE_MS * 2 ** (tries - 1)), undefined, { signal });
+    if (!("error" in outcome)) return outcome;
+    if (tries === TRIES || outcome.waitMs > LONGEST_WAIT_MS) throw outcome.error;
+    await sleep(Math.max(outcome.waitMs, FIRST_PAUSE_MS * 2 ** (tries - 1)), undefined, { signal });
   }
 }
 
