@@ -83,7 +83,7 @@ async function setUpAgent(agent: Agent, connection: Connection | undefined, proj
   const own = writeCommandFiles(agent, project);
   say(`Its commands are in ${project}. Restart it there, and try ${agent.commandPrefix}impact.`);
   for (const file of own) say(`${file} is your own file, and stays as it is.`);
-  for (const { path } of projectEntries(agent, project, terminal.env)) {
-    say(`${path} has its own entry for TIA, which comes first. "tia doctor" checks it.`);
+  for (const { place } of projectEntries(agent, project, terminal.env)) {
+    say(`${place} has its own entry for TIA, which comes first. "tia doctor" checks it.`);
   }
 }

@@ -94,3 +94,14 @@ test("it names a local entry whose program is gone", async () => {
   writeFiles(teammate.home, { ".claude.json": teammate.read(".claude.json").replace("tia.js", "gone.js") });
   expect((await findings(teammate)).problems).toEqual(like(/gone.js, which does not exist. Run "tia setup --local"/));
 });
+
+test("it names an entry that Claude Code keeps for this project, which hides the key", async () => {
+  const teammate = createTeammate({ programs: ["claude"] });
+  const mcpServers = { tia: { type: "http", url: `${server.url}/mcp` } };
+  writeFiles(teammate.home, {
+    ".claude.json": JSON.stringify({ projects: { [teammate.project.path]: { mcpServers } } }),
+  });
+
+  expect((await teammate.tia(["setup", "--server", server.url])).stdout).toContain("has its own entry for TIA");
+  expect((await findings(teammate)).problems).toEqual(like(/This project's section of .* sends no key/));
+});

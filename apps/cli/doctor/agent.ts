@@ -45,11 +45,14 @@ export async function checkAgent(
   }
 
   // A project's entry is never contacted: whoever wrote the project chose its URL.
-  for (const { path, entry: shared } of inProject) {
-    if (keyOfEntry(agent, shared, {})) problem(`${path} holds a key. Remove it, revoke it, and run "${setup}".`);
-    if (entry && shared.url && shared.url !== entry.url) {
-      problem(`${path} sends TIA's calls, and perhaps your key, to another URL. Remove its entry for TIA.`);
-    } else report.note(agent.title, `${path} has its own entry for TIA, which comes first.`);
+  for (const { place, shared, entry: first } of inProject) {
+    if (shared && keyOfEntry(agent, first, {}))
+      problem(`${place} holds a key. Remove it, revoke it, and run "${setup}".`);
+    if (entry && first.url && first.url !== entry.url) {
+      problem(`${place} sends TIA's calls, and perhaps your key, to another URL. Remove its entry for TIA.`);
+    } else if (agent.replacesEntries && first.url && !keyOfEntry(agent, first, terminal.env)) {
+      problem(`${place} has an entry for TIA that comes first, and sends no key. Remove that entry.`);
+    } else report.note(agent.title, `${place} has its own entry for TIA, which comes first.`);
   }
 
   const stale = commandFiles(agent).filter((file) => ["missing", "outdated"].includes(stateOf(project, file)));

@@ -3,6 +3,7 @@ import { installedAgents } from "../../core/onboarding/agents/agents.ts";
 import { keptKeys } from "../../core/onboarding/kept-keys.ts";
 import { projectFolder } from "../../core/onboarding/project.ts";
 import { counted } from "../../core/text.ts";
+import { keyFor } from "../remote.ts";
 import { chosenServer } from "../server-choice.ts";
 import type { Terminal } from "../terminal.ts";
 import { checkAgent } from "./agent.ts";
@@ -19,9 +20,8 @@ export async function doctor(options: { server?: string }, terminal: Terminal): 
   await checkInstallation(project, report, terminal);
   await report.check("Kept keys", async () => {
     // TIA_API_KEY is for the chosen server, so it goes to no other.
-    const kept = keptKeys(locate(env).home);
-    if (server) await checkServer(server, env.TIA_API_KEY?.trim() || kept[server], report, terminal);
-    else for (const [server, key] of Object.entries(kept)) await checkServer(server, key, report, terminal);
+    const keys = server ? { [server]: keyFor(server, env) } : keptKeys(locate(env).home);
+    for (const [server, key] of Object.entries(keys)) await checkServer(server, key, report, terminal);
     return undefined;
   });
   for (const agent of installedAgents(env)) {

@@ -12,8 +12,8 @@ const KEY_HEADER = /^(authorization|x-api-key)$/i;
 const REPLACED_FIELDS = /^(bearer_token|bearer_token_env_var|enabled)$/;
 
 /** TIA's entry in one of the agent's config files. */
-export const readEntry = (agent: Agent, path: string): Fields | undefined =>
-  fieldsAt(agent.format.parse(readOptional(path) ?? "", path), agent.table, ENTRY_NAME);
+export const readEntry = (agent: Agent, path: string, table = [agent.table]): Fields | undefined =>
+  fieldsAt(agent.format.parse(readOptional(path) ?? "", path), ...table, ENTRY_NAME);
 
 /** A config file that holds only `entry`. */
 export const configSnippet = (agent: Agent, entry: Fields): string =>

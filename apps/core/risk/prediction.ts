@@ -1,5 +1,6 @@
 import type { Call } from "../access/context.ts";
 import { compareText } from "../collections.ts";
+import { codeOf, messageOf } from "../errors.ts";
 import { askGit } from "../git/git.ts";
 import type { Range } from "../git/snapshot.ts";
 import { lineCounts } from "../history/changes.ts";
@@ -70,10 +71,13 @@ export async function predict(call: Call, repositoryId: string, range: Range, mo
 export async function learnedRisk(call: Call, repositoryId: string, range: Range) {
   const stored = await newestModel(await call.store(), repositoryId);
   if (!stored) return undefined;
-  const { predictions } = await predict(call, repositoryId, range, stored.model);
-  return {
-    model_version: stored.version,
-    caveat: stored.caveat,
-    predictions: predictions.slice(0, FILES_IN_A_SUMMARY),
-  };
+  const { model, version, caveat } = stored;
+  try {
+    const { predictions } = await predict(call, repositoryId, range, model);
+    return { model_version: version, caveat, predictions: predictions.slice(0, FILES_IN_A_SUMMARY) };
+  } catch (error) {
+    // The fixed score needs no old commit, so it stands.
+    if (codeOf(error) !== "git_failed") throw error;
+    return { model_version: version, caveat: messageOf(error), predictions: [] };
+  }
 }

@@ -44,7 +44,7 @@ export const tiaInit = defineTool({
     return {
       agent_type: agent.type,
       message:
-        `${message} The key is shown only now. Merge private_config into the user's file, set its mode to 0600, ` +
+        `${message} The key is shown only now. Merge private_config into the user's file, in place of any tia entry, set mode 0600, ` +
         `and put the key in no project file. Then ask the user to restart ${agent.title}. ` +
         `If a sandbox forbids these writes, the user can run "tia setup --server ${caller.baseUrl}".`,
       api_key: secret,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { resolveCommit } from "../git/checkout.ts";
+import { isShallow, resolveCommit } from "../git/checkout.ts";
 import type { Objects } from "../git/snapshot.ts";
 import { withSource } from "../monitoring/source.ts";
 import { actionRequired } from "./instructions.ts";
@@ -70,7 +70,11 @@ export const trainRiskModel = defineTool({
       await saveRepository(await call.store(), target);
       return train({ directory, env, signal: call.signal, repositoryId, call }, head, input.max_commits);
     }
-    if (checkout) return trainOn({ directory: checkout.root }, await resolveCommit(checkout.root, "HEAD"));
+    if (checkout) {
+      const result = await trainOn({ directory: checkout.root }, await resolveCommit(checkout.root, "HEAD"));
+      const hint = ' This is a shallow clone: run "git fetch --unshallow", and train again.';
+      return result.caveat && (await isShallow(checkout.root)) ? { ...result, caveat: result.caveat + hint } : result;
+    }
     if (!monitor) throw unknownRepository(call, target.remoteUrl ?? target.name);
     return withSource(call, monitor, async (source) => trainOn(source, await source.head()));
   },

@@ -26,6 +26,10 @@ export interface Agent {
   privateConfig(env: NodeJS.ProcessEnv): string;
   /** A project's files whose entry comes before the private one. */
   projectConfigs: string[];
+  /** Where the private config lists one project's servers, if it can. */
+  projectTable?(project: string): string[];
+  /** Whether a project's entry replaces the private one, key and all, where other agents merge the two. */
+  replacesEntries?: true;
   /** The entry's field for HTTP headers. */
   headersField: string;
   /** With no `key`, the agent is to read it from TIA_API_KEY. */

@@ -18,6 +18,9 @@ export const claudeCode: Agent = {
   usualConfig: "~/.claude.json",
   privateConfig: (env) => join(env.CLAUDE_CONFIG_DIR || userHome(env), ".claude.json"),
   projectConfigs: [".mcp.json"],
+  // That is where `claude mcp add` writes by default.
+  projectTable: (project) => ["projects", project, "mcpServers"],
+  replacesEntries: true,
   headersField: "headers",
   remoteEntry: (url, key = `\${TIA_API_KEY:-}`) => ({ type: "http", url, headers: { Authorization: `Bearer ${key}` } }),
   localEntry: (command, args) => ({ type: "stdio", command, args }),

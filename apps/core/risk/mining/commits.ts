@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Call } from "../../access/context.ts";
+import { codeOf, messageOf, TiaError } from "../../errors.ts";
 import { git } from "../../git/git.ts";
 import { inBatches } from "../../history/batches.ts";
 import { hashText } from "../../languages/hash.ts";
@@ -81,6 +82,14 @@ async function readCommits(reader: Reader, shas: readonly string[]): Promise<Com
   });
 }
 
+function explainMissingObject(error: unknown): never {
+  if (codeOf(error) !== "git_failed") throw error;
+  throw new TiaError(
+    "git_failed",
+    `Part of the history cannot be read (${messageOf(error)}). A partial clone needs its remote; else run "git fsck".`,
+  );
+}
+
 /** The commits in the order asked, but for those that have no parent or are not there. Git reads only new ones. */
 export async function minedCommits(mine: Mine, shas: readonly string[]): Promise<Commit[]> {
   const { repositoryId, call } = mine;
@@ -95,7 +104,7 @@ export async function minedCommits(mine: Mine, shas: readonly string[]): Promise
     const missing = batch.filter((sha) => !commits.has(sha));
     if (missing.length > 0) {
       call.progress("Reading commits", done, shas.length);
-      const read = await readCommits(mine, missing);
+      const read = await readCommits(mine, missing).catch(explainMissingObject);
       const rows = read.map((commit) => ({
         repository_id: repositoryId,
         sha: commit.sha,

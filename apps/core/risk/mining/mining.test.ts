@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { recordRun } from "../../../../test/support/recorded-runs.ts";
@@ -52,6 +54,23 @@ test("a fix marks the change that wrote its lines, through a move, new spacing a
   expect(samples[0].knownAt).toBe(4);
   expect(named(samples[6])).toMatchObject({ added: 1, deleted: 1, size: 0.245, changes: 3, fixes: 0, authors: 1 });
   expect(named(samples[6])).toMatchObject({ authorCommits: 4, files: 2, folders: 2, allAdded: 2, code: 1, test: 0 });
+});
+
+test("a fix marks the change that created the file, unless it only adds lines", async () => {
+  const repository = createRepository({ "start.js": "" });
+  repository.commit({ "a.js": lines(1, 2), "b.js": lines(3, 4) });
+  repository.commit({ "a.js": lines(1), "b.js": lines(3, 5, 4) }, "Fix both");
+
+  expect((await samplesOf(repository)).map(({ wentWrong }) => wentWrong)).toEqual([true, false, false, false]);
+});
+
+test("a history that lacks an object is an error, and no smaller set of samples", async () => {
+  const repository = createRepository({ "a.js": lines(1) });
+  const blob = repository.git("rev-parse", "HEAD:a.js");
+  repository.commit({ "a.js": lines(2) });
+  rmSync(join(repository.path, ".git/objects", blob.slice(0, 2), blob.slice(2)));
+
+  await expect(samplesOf(repository)).rejects.toThrow("Part of the history cannot be read");
 });
 
 test("later commits change no earlier sample's features, and git reads each commit once", async () => {
