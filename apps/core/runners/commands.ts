@@ -41,6 +41,9 @@ const filterLimit = (site: Site) => (site.windows ? 6000 : 100_000);
 /** Each try collapses the scopes of which this share is selected. */
 const SHARES = [1, ...Array.from({ length: 24 }, (_, step) => 0.9 * 0.75 ** step), 0];
 
+/** Below it, more than twice the selected tests would run, and one more command costs less. */
+const LEAST_SHARE_FOR_A_LINE = 0.5;
+
 const bytesOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 
 const isApart = (test: Test) => RUNNERS[test.harness.runner]?.isApart?.(test) ?? false;
@@ -54,12 +57,14 @@ function batchKey(test: Test): string {
 interface Group extends Batch {
   runner: Runner;
   tree: ScopeTree;
+  /** How many other harnesses of this runner lie below the root. */
+  strangers: number;
 }
 
 function groupOf(runner: Runner, batch: Batch, strangers: number): Group {
   const tree = scopeTree(batch.selected, batch.all, runner.scopes);
   for (const node of tree.children.values()) if (node.kind === "all") node.size += strangers;
-  return { ...batch, runner, tree };
+  return { ...batch, runner, tree, strangers };
 }
 
 function groupsOf(selected: Test[], allTests: Test[], custom?: CustomCommand): Group[] {
@@ -85,18 +90,34 @@ function groupsOf(selected: Test[], allTests: Test[], custom?: CustomCommand): G
   });
 }
 
-/** The narrowest filters that fit on a line, starting at `share`. Where none does, the tests are split. */
-function invocationsOf(group: Group, site: Site, share: number): Invocation[] {
-  const { runner, harness, selected } = group;
-  const fits = (filter: string[]) => selected.length === 1 || bytesOf(filter) <= filterLimit(site);
-  for (const wider of SHARES.filter((other) => other <= share)) {
-    const filters = runner.filters(collapse(group.tree, wider), group);
-    if (filters.every(fits)) return filters.map((filter) => ({ runner, harness, tests: selected, filter }));
+function invocationsAt(group: Group, share: number): Invocation[] {
+  const { runner, harness, selected: tests } = group;
+  return runner.filters(collapse(group.tree, share), group).map((filter) => ({ runner, harness, tests, filter }));
+}
+
+/** Widens a little to fit on a line, and where that is not enough, splits the tests. */
+function fittingLines(group: Group, site: Site, share: number): Invocation[] {
+  const { runner, selected } = group;
+  for (const wider of [share, ...SHARES.filter((other) => other < share && other >= LEAST_SHARE_FOR_A_LINE)]) {
+    const invocations = invocationsAt(group, wider);
+    if (selected.length === 1 || invocations.every(({ filter }) => bytesOf(filter) <= filterLimit(site)))
+      return invocations;
   }
   const half = selected.length >> 1;
   return [selected.slice(0, half), selected.slice(half)].flatMap((tests) =>
-    invocationsOf(groupOf(runner, { ...group, selected: tests }, 0), site, share),
+    fittingLines(groupOf(runner, { ...group, selected: tests }, group.strangers), site, share),
   );
+}
+
+/** The largest share at which the commands fit the bound, or else the one at which they are shortest. */
+function shareWithin(maxBytes: number, groups: Group[], site: Site): number {
+  let shortest = { share: 1, bytes: Number.POSITIVE_INFINITY };
+  for (const share of SHARES) {
+    const bytes = bytesOf(groups.flatMap((group) => invocationsAt(group, share).map((each) => commandOf(each, site))));
+    if (bytes <= maxBytes) return share;
+    if (bytes < shortest.bytes) shortest = { share, bytes };
+  }
+  return shortest.share;
 }
 
 export const siteOf = ({ platform = process.platform, checkout }: CommandOptions): Site => ({
@@ -107,16 +128,8 @@ export const siteOf = ({ platform = process.platform, checkout }: CommandOptions
 export function invocationsFor(selected: Test[], allTests: Test[], options: CommandOptions = {}): Invocation[] {
   const site = siteOf(options);
   const groups = groupsOf(selected, allTests, options.custom);
-  let shortest: Invocation[] = [];
-  let fewestBytes = Number.POSITIVE_INFINITY;
-  for (const share of SHARES) {
-    const invocations = groups.flatMap((group) => invocationsOf(group, site, share));
-    if (options.maxBytes === undefined) return invocations;
-    const bytes = bytesOf(invocations.map((invocation) => commandOf(invocation, site)));
-    if (bytes <= options.maxBytes) return invocations;
-    if (bytes < fewestBytes) [shortest, fewestBytes] = [invocations, bytes];
-  }
-  return shortest;
+  const share = options.maxBytes === undefined ? 1 : shareWithin(options.maxBytes, groups, site);
+  return groups.flatMap((group) => fittingLines(group, site, share));
 }
 
 const commandOf = ({ runner, harness, filter }: Invocation, site: Site): Command => ({

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Harness, Test } from "../languages/test.ts";
-import { foldersAbove } from "../paths.ts";
+import { foldersAbove, isInside, relativeTo } from "../paths.ts";
 
 /**
  * Something that a runner's filter can name. A `folder` may hold more than the tests that are known, so it is used only
@@ -68,7 +68,7 @@ export function collapse(top: ScopeTree, share: number): Part[] {
 
 /** A path of the repository, as seen from the folder that the runner starts in. */
 export const fromRoot = (harness: Harness, path: string): string =>
-  harness.root === "" ? path : posix.relative(`/${harness.root}`, `/${path}`);
+  isInside(path, harness.root) ? relativeTo(harness.root, path) : posix.relative(`/${harness.root}`, `/${path}`);
 
 export const folderScopes = (path: string): Scope[] =>
   foldersAbove(path)

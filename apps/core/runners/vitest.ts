@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import { groupBy } from "../collections.ts";
 import type { Harness } from "../languages/test.ts";
+import { nameOf } from "../paths.ts";
 import { configOption, directProgram, packageProgram } from "./programs.ts";
 import type { Batch, Runner } from "./runner.ts";
 import { ALL, fileScopes, fromRoot, isEverything, pathArgument } from "./scopes.ts";
@@ -11,20 +13,23 @@ const options = (harness: Harness) => [
   ...(harness.flags ?? []),
 ];
 
+const stemOf = (path: string) => nameOf(path).split(".", 1)[0];
+
 /** A filter is a substring in any letter case, so `a.test.ts` also runs `data.test.ts` unless that is excluded. */
 function alsoMatched(files: string[], { harness, selected, all }: Batch): string[] {
-  const wanted = selected.map((test) => `/${fromRoot(harness, test.file)}`);
-  const filters = files.map((file) => file.toLowerCase());
-  return (
-    all
-      .map((test) => fromRoot(harness, test.file))
-      .filter((file) => {
-        const text = file.toLowerCase();
-        return filters.some((filter) => text.includes(filter));
-      })
-      // Each project of a workspace reads an exclusion from its own root, where it must not hit a selected file.
-      .filter((file) => !wanted.some((path) => path.endsWith(`/${file}`)))
+  const wanted = new Set(selected.map((test) => fromRoot(harness, test.file)));
+  // A filter with a folder in it can only match a name that starts like its own.
+  const filters = groupBy(
+    files.map((file) => file.toLowerCase()),
+    (filter) => (filter.includes("/") ? stemOf(filter) : "/"),
   );
+  const isMatched = (text: string) =>
+    [stemOf(text), "/"].some((key) => filters.get(key)?.some((filter) => text.includes(filter)));
+  // Each project of a workspace reads an exclusion from its own root, where it must not hit a selected file.
+  const isSafe = (file: string) => ![...wanted].some((path) => path.endsWith(`/${file}`));
+  return all
+    .map((test) => fromRoot(harness, test.file))
+    .filter((file) => !wanted.has(file) && isMatched(file.toLowerCase()) && isSafe(file));
 }
 
 const COVERAGE_THRESHOLDS = ["lines", "functions", "branches", "statements"];
