@@ -87,6 +87,11 @@ describe("tracing in Node", () => {
     });
   });
 
+  test("distrusts a test that reads jest's own arguments", async () => {
+    const project = await runnerProject("jest", { "src/text.js": `exports.shout = () => process.argv && "A";` });
+    expect((await project.trace()).traces).toMatchObject({ [CALC]: { complete: true }, [TEXT]: { complete: false } });
+  });
+
   test("gives every file what vitest's global set-up ran, also with threads that the config shares", async () => {
     const project = await runnerProject("vitest", {
       "vitest.config.js": `export default { test: { pool: "threads", isolate: false, maxWorkers: 1, globalSetup: "start.js" } };`,

@@ -274,7 +274,7 @@ export function createRunnerProject(runner: ProjectRunner, files: Files = {}) {
   if ("calc/numbers.py" in RUNNER_PROJECTS[runner]) {
     // Debian's Python has pytest and Django.
     mkdirSync(join(repository.path, ".venv/bin"), { recursive: true });
-    symlinkSync("/usr/bin/python3", join(repository.path, ".venv/bin/python"));
+    for (const name of ["python", "python3"]) symlinkSync("/usr/bin/python3", join(repository.path, ".venv/bin", name));
   }
   return repository;
 }

@@ -104,6 +104,12 @@ describe("filters name just the selected tests", () => {
     ]);
   });
 
+  test("a parameterised JUnit 4 method is named with its cases", () => {
+    const line = (runner) => lines(jvm(runner, "", ["p.ATest#x[*]", "p.ATest#y[*]"]), [0])[0];
+    expect(line("gradle")).toMatch(/ --tests p.ATest.x --tests p.ATest.x\[\*\]$/);
+    expect(line("maven")).toMatch(/ -Dtest=p.ATest#x\+x\[\*\]$/);
+  });
+
   test("testCommand replaces the runners", () => {
     const all = files("unknown", ["spec/a.rb", "spec/b.rb"]);
     const custom = { argv: ["rspec", "{files}", "--color"], cwd: "./spec" };

@@ -1,7 +1,7 @@
 import { groupBy } from "../collections.ts";
 import type { Test } from "../languages/test.ts";
 import { joinPath } from "../paths.ts";
-import { jvmName, jvmScopes, moduleOf, shuffleNotes, shuffleProperties } from "./jvm.ts";
+import { jvmName, jvmScopes, methodPatterns, moduleOf, shuffleNotes, shuffleProperties } from "./jvm.ts";
 import type { Runner } from "./runner.ts";
 import { type Part, unique } from "./scopes.ts";
 
@@ -12,10 +12,11 @@ const TAKES_NO_FILTER = /(^|:)(allTests|check|jsTest|wasm\w*Test|connected\w*And
 
 const isOnDevice = (test: Test) => taskOf(test).endsWith("AndroidTest");
 
-function patterns({ kind, name, tests }: Part): string[] {
-  if (kind === "module") return [];
-  if (kind === "folder") return [`${name}.*`];
-  return unique(tests.map((test) => jvmName(test).className + (kind === "test" ? `.${name}` : "")));
+function patterns(part: Part): string[] {
+  if (part.kind === "module") return [];
+  if (part.kind === "folder") return [`${part.name}.*`];
+  const classes = unique(part.tests.map((test) => jvmName(test).className));
+  return part.kind === "test" ? methodPatterns(part).map((method) => `${classes[0]}.${method}`) : classes;
 }
 
 export const gradle: Runner = {

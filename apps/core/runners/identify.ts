@@ -1,7 +1,6 @@
 import { groupBy } from "../collections.ts";
 import type { Test } from "../languages/test.ts";
 import { isInside, joinPath, nameOf } from "../paths.ts";
-import { jvmName } from "./jvm.ts";
 import { prefixesOf } from "./scopes.ts";
 
 export interface CaseName {
@@ -26,13 +25,8 @@ const RUN_NAMES = new Set(["pytest", "Mocha Tests", "Root Suite", "undefined"]);
 const lastName = (dotted: string) => dotted.slice(dotted.lastIndexOf(".") + 1);
 
 /** A test's name as reports spell it: `tests.test_calc.TestCalc.test_divide`. */
-function dottedName(test: Test): string {
-  if (test.file.endsWith(".py")) {
-    return test.name.replace(/(\/__init__)?\.py(?=::|$)/, "").replace(/\/|::/g, ".");
-  }
-  const { className, method } = test.file.endsWith(".go") ? { className: test.name, method: "" } : jvmName(test);
-  return className.replaceAll("$", ".") + (method ? `.${method}` : "");
-}
+const dottedName = ({ name, file }: Test) =>
+  file.endsWith(".py") ? name.replace(/(\/__init__)?\.py(?=::|$)/, "").replace(/\/|::/g, ".") : name;
 
 /** The only candidate, or else the only one in the folder that the runner started in. */
 function single(candidates: Test[], root: string): Test | undefined {

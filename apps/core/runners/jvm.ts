@@ -1,13 +1,21 @@
 import type { Test } from "../languages/test.ts";
 import type { Job } from "./runner.ts";
-import { fromRoot, prefixesOf, type Scope } from "./scopes.ts";
+import { fromRoot, type Part, prefixesOf, type Scope } from "./scopes.ts";
+
+/** Ends the selector of a method whose cases a JUnit 4 runner may name `method[0]`, which its own name does not match. */
+const CASES = "[*]";
 
 /** The class as the JVM names it, with `$`, and the method if the test is less than the class. */
-export function jvmName({ name, suite, selector }: Test): { className: string; method?: string } {
-  const [className = name, ...method] =
-    selector?.split("#") ?? (suite && suite !== name ? [suite, name.slice(suite.length + 1)] : [name]);
-  return { className, method: method.join("#") || undefined };
+export function jvmName({ name, selector = name }: Test): { className: string; method: string } {
+  const [className = name, ...method] = (selector.endsWith(CASES) ? selector.slice(0, -CASES.length) : selector).split(
+    "#",
+  );
+  return { className, method: method.join("#") };
 }
+
+/** The patterns for a part that is one method. */
+export const methodPatterns = ({ name, tests }: Part): string[] =>
+  tests.some((test) => test.selector?.endsWith(CASES)) ? [name, name + CASES] : [name];
 
 /** A filter reads these as syntax, so a method that has one in its name is run with its whole class. */
 const FILTER_SYNTAX = /[,+#!%*?]|^\s|\s$/;

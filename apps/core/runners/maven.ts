@@ -1,7 +1,7 @@
 import { groupBy } from "../collections.ts";
 import type { Harness, Test } from "../languages/test.ts";
 import { joinPath } from "../paths.ts";
-import { jvmName, jvmScopes, moduleOf, shuffleNotes, shuffleProperties } from "./jvm.ts";
+import { jvmName, jvmScopes, methodPatterns, moduleOf, shuffleNotes, shuffleProperties } from "./jvm.ts";
 import type { Runner, Site } from "./runner.ts";
 import { ALL, isEverything, type Part, unique } from "./scopes.ts";
 
@@ -52,7 +52,7 @@ function patterns(parts: Part[]): string[] {
     ...ofKind("folder").flatMap(packagePatterns),
     ...ofKind("class").flatMap(classesOf),
     ...[...groupBy(ofKind("test"), (part) => classesOf(part)[0] ?? "")].map(
-      ([className, methods]) => `${className}#${methods.map((method) => method.name).join("+")}`,
+      ([className, methods]) => `${className}#${methods.flatMap(methodPatterns).join("+")}`,
     ),
   ]);
 }

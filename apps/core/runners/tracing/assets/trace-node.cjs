@@ -21,9 +21,26 @@ function intercept(owner, name, before) {
   };
 }
 
+/** Calls back with the reader's stack frame, until `process.argv` is replaced. Jest's copies of `process` do so too. */
+function onArgumentsRead(callback) {
+  const { argv } = process;
+  const replaced = new WeakMap();
+  Object.defineProperty(process, "argv", {
+    get() {
+      const value = replaced.get(this) ?? argv;
+      if (value === argv) callback(String(new Error().stack).split("\n")[2] ?? "");
+      return value;
+    },
+    set(value) {
+      replaced.set(this, value);
+    },
+  });
+}
+
 function trace({ checkout, logs, sources }) {
   const id = `${process.pid}-${threads.threadId}-${process.hrtime.bigint()}`;
   const log = (entry) => appendFileSync(join(logs, `${id}.log`), `${JSON.stringify(entry)}\n`);
+  let readsArguments = false;
   const inspector = new Session();
   const ask = (method, parameters) => {
     let answer;
@@ -61,7 +78,7 @@ function trace({ checkout, logs, sources }) {
       log({ path: pathOf(url), source, at: entered.flatMap((range) => [range.startOffset, range.endOffset]) });
     }
     ask("Debugger.disable");
-    log({ open: false });
+    log({ open: readsArguments });
   }
 
   function flushSafely() {
@@ -95,6 +112,12 @@ function trace({ checkout, logs, sources }) {
   const [channel, method] = threads.parentPort ? [threads.parentPort, "postMessage"] : [process, "send"];
   if (threads.parentPort || (isRunnerWorker && process.send)) {
     intercept(channel, method, ([message]) => isRunnerWorker && isAnswer(message) && flushSafely());
+  }
+  // A test sees jest's own arguments when it runs in band, and none in a worker, so it may take another path there.
+  if (process.env.JEST_WORKER_ID && isRunnerWorker) {
+    onArgumentsRead((caller) => {
+      readsArguments ||= caller.includes(checkout) && !caller.includes("node_modules");
+    });
   }
   // Threads of loaders and compilers never end, which matters only if they load the repository's code.
   if (!threads.isMainThread) {

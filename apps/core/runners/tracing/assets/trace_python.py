@@ -37,15 +37,11 @@ def watch_with_profiler():
     profilers = []
 
     def start(*_):
-        global replacing
-        replacing = True
-        profilers.append(Profiler(subcalls=False, builtins=False))
-        profilers[-1].enable()
-        replacing = False
+        profiler = Profiler(subcalls=False, builtins=False)
+        profilers.append(profiler)
+        profiler.enable()
 
     def stop():
-        global replacing
-        replacing = True
         for profiler in profilers:
             profiler.disable()
         return [entry.code for profiler in profilers for entry in profiler.getstats()]
@@ -83,7 +79,10 @@ def audit(event, arguments):
         if entered is None and is_own(getattr(arguments[0], "co_filename", "")):
             entered = watch_with_profiler()
     elif event == "sys.setprofile":
-        whole = whole and replacing
+        # Another profiler takes this one's place, unless `threading` is only passing this one on.
+        caller = sys._getframe(1).f_globals
+        hook = caller.get("_profile_hook")
+        whole = whole and (caller is globals() or getattr(hook, "__globals__", None) is globals())
 
 
 def is_own(filename):
@@ -142,7 +141,7 @@ def load_shadowed_module():
         exec(spec.loader.get_code("sitecustomize"), {"__name__": "sitecustomize", "__file__": spec.origin})
 
 
-entered, whole, replacing = None, True, False
+entered, whole = None, True
 if LOGS and os.path.isdir(LOGS):
     log('{"open": true}')
     if hasattr(sys, "monitoring"):
