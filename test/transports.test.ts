@@ -7,6 +7,7 @@ import { catalogue } from "../apps/core/tools/catalogue.ts";
 import { serveOverStdio } from "../apps/server/stdio.ts";
 import { tia } from "./support/cli.ts";
 import { send } from "./support/http.ts";
+import { createRepository } from "./support/repository.ts";
 import { connectOverStdio, startTestServer } from "./support/server.ts";
 
 const server = await startTestServer({ files: { "config/server.conf.json": '{"limits":{"requestBytes":2000}}' } });
@@ -77,6 +78,16 @@ describe("MCP", () => {
       body: { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "tia_init", _meta } },
     });
     expect(json.result.structuredContent).toMatchObject({ status: "ok", agent_type: "OpenCode" });
+  });
+
+  test("stdio may read the work tree that it starts in, and what --allow adds", async () => {
+    const [own, added, other] = [1, 2, 3].map(() => createRepository({ "src/a.js": "" }).path);
+    const { call } = await connectOverStdio({ cwd: `${own}/src`, args: ["--allow", added] });
+    const results = await Promise.all(
+      [own, added, other].map((project_path) => call("get_affected_tests", { project_path })),
+    );
+
+    expect(results.map(({ code, status }) => code ?? status)).toEqual(["ok", "ok", "path_not_allowed"]);
   });
 
   test("stdio outlives a line that is no message, and ends with its input", async () => {
