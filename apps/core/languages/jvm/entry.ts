@@ -11,6 +11,7 @@ function dialectOf(path: string): string | undefined {
   const content = path.includes("src/") ? sourceSetOf(path)?.content : undefined;
   if (content === "resources" || content === "AndroidManifest.xml") {
     if (path.includes("/META-INF/services/")) return "services";
+    if (path.includes("/META-INF/native-image/")) return undefined;
     return CLASS_LIST.test(path) ? "class list" : undefined;
   }
   if (content === "res")

@@ -125,6 +125,9 @@ export const QUOTED = "<quoted>";
 /** A whole reference: a resource is read by a name that cannot be told. */
 export const ANY_RESOURCE = "<resource>";
 
+/** A whole reference: a Spring test of the web layer names no controller, so it has all. */
+export const ANY_CONTROLLER = "<controller>";
+
 export interface GradleOutline {
   /** Plugin ids and catalog accessors, and every other word that may be one. */
   plugins: string[];

@@ -309,3 +309,32 @@ describe("reflection, containers and resources", () => {
     expect(await project.select({ "src/main/resources/logback.xml": "<configuration debug='true'/>" })).toHaveLength(9);
   });
 });
+
+describe("slices of a Spring application", () => {
+  const slice = (name, annotation) =>
+    junit(
+      `${annotation} class ${name} { @Test void runs() {} }`,
+      "import org.springframework.boot.test.autoconfigure.web.*;",
+    );
+  const project = createProject({
+    "pom.xml": "<project/>",
+    [main("App")]: source(
+      "@SpringBootApplication class App { public static void main(String[] args) { SpringApplication.run(App.class); } }",
+      "import org.springframework.boot.SpringApplication;",
+    ),
+    [main("Orders")]: source("@RestController class Orders { @GetMapping int list() { return 1; } }"),
+    [main("Users")]: source("@RestController class Users { @GetMapping int list() { return 1; } }"),
+    [main("Errors")]: source("@ControllerAdvice class Errors { @ExceptionHandler int handle() { return 1; } }"),
+    [main("Billing")]: source("@Service class Billing { @Scheduled int bill() { return 1; } }"),
+    [spec("OneTest")]: slice("OneTest", "@WebMvcTest(Orders.class)"),
+    [spec("WebTest")]: slice("WebTest", "@WebMvcTest"),
+    [spec("MainTest")]: junit("class MainTest { @Test void runs() { App.main(null); } }"),
+  });
+
+  test.each([
+    ["Orders", "MainTest.runs OneTest.runs WebTest.runs"],
+    ["Users", "MainTest.runs WebTest.runs"],
+    ["Errors", "MainTest.runs OneTest.runs WebTest.runs"],
+    ["Billing", "MainTest.runs"],
+  ])("%s", async (name, expected) => expect(short(await project.select({ [main(name)]: ["1", "2"] }))).toBe(expected));
+});

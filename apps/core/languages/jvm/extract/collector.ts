@@ -3,8 +3,10 @@ import type { Facts } from "../../language.ts";
 import { lineFinder } from "../../lines.ts";
 import { mayBePath } from "../../named-files.ts";
 import {
+  ANY_CONTROLLER,
   ANY_RESOURCE,
   type Body,
+  CLASS,
   type Code,
   keys,
   lastName,
@@ -168,7 +170,10 @@ export class Collector {
     const { annotation } = this;
     this.refer(this.typeReference(name));
     this.annotation = lastName(name);
+    const known = this.open.references.size;
     walk();
+    const namesClass = () => [...this.open.references].slice(known).some((reference) => reference.includes(CLASS));
+    if (/^(WebMvc|WebFlux|GraphQl)Test$/.test(this.annotation) && !namesClass()) this.refer(ANY_CONTROLLER);
     this.annotation = annotation;
   }
 

@@ -22,6 +22,7 @@ import {
   BUILDS_OBJECTS,
   CALLS_ACCESSORS,
   CONTAINER,
+  CONTROLLERS,
   callOf,
   classCalled,
   classNamed,
@@ -29,13 +30,16 @@ import {
   dispatch,
   HILT,
   header,
+  inspected,
   instance,
   LIBRARY,
   loaded,
   MOST_ARGUMENTS,
   named,
   reflected,
+  scanned,
   testNamed,
+  WHOLE_CONTAINER,
 } from "./nodes.ts";
 import { arityOf, constructorsFor, isCallable } from "./overloads.ts";
 import type { Scope, Type } from "./scopes.ts";
@@ -98,13 +102,16 @@ const propertyNames = (rest: string) => [
 
 /** Links what the members of a type or file wait for: a call, or their class. */
 export function linkMembers({ edge }: ClassContext, owner: Scope, members: readonly Member[]): void {
+  // Spring builds its application class in tests too, but does not start it.
+  const isApplication = owner.outline?.annotations?.some((name) => name.endsWith("SpringBootApplication"));
   for (const member of members) {
     const node = declarationNode(owner.path, member.id);
     const isStatic = (member.flags & STATIC) !== 0;
     if (runsWithClass(member)) edge(isStatic ? loaded(owner) : instance(owner), node);
     if (member.kind === "constant") edge(node, header(owner));
     else if (isStatic) edge(node, loaded(owner));
-    if (member.kind === "constructor" || (isStatic && member.name === "main")) edge(reflected(owner), node);
+    if (member.kind === "constructor" || (isStatic && member.name === "main" && !isApplication))
+      edge(reflected(owner), node);
   }
 }
 
@@ -115,6 +122,7 @@ export function linkClass(context: ClassContext, type: Type): void {
   edge(instance(type), loaded(type));
   edge(loaded(type), header(type));
   edge(reflected(type), instance(type));
+  if (outline.members.some(isAccessor)) edge(instance(type), inspected(type), CALLS_ACCESSORS);
   edge(header(type), header(source.top));
   const hasConstructor = outline.members.some(({ kind }) => kind === "constructor");
   for (const base of lineage.supers) {
@@ -134,15 +142,22 @@ export function linkClass(context: ClassContext, type: Type): void {
     edge(loaded(type.outer), loaded(type));
     edge(loaded(type), loaded(type.outer));
   }
-  if (!type.isLocal) linkName(context, type);
+  if (!type.isLocal) linkName(context, type, lineage);
   linkMembers(context, type, outline.members);
   for (const member of outline.members)
     if (member.kind !== "constructor" && member.kind !== "initializer") linkCalls(context, type, member, lineage);
   if (outline.supers.length > 1) linkInheritedImplementations(context, type, lineage);
 }
 
+/** A slice of a Spring application leaves out services and controllers, unless a library's interface brings them in. */
+function scannerOf(annotations: string[], { external }: Lineage): Node {
+  if (external.length > 0) return CONTAINER;
+  if (annotations.includes("Service")) return WHOLE_CONTAINER;
+  return annotations.some((name) => /^(Rest)?Controller$/.test(name)) ? CONTROLLERS : CONTAINER;
+}
+
 /** The ways in which reflection and containers find a class. */
-function linkName({ edge, module, isTest }: ClassContext, type: Type): void {
+function linkName({ edge, module, isTest }: ClassContext, type: Type, lineage: Lineage): void {
   const { outline, source } = type;
   edge(named(type), header(type));
   edge(named(type), reflected(type), BUILDS_OBJECTS);
@@ -155,8 +170,11 @@ function linkName({ edge, module, isTest }: ClassContext, type: Type): void {
     .map(lastName);
   // Spring Data finds repositories by their base, and their fragments by name.
   const mayBeRepository = outline.supers.length > 0 && (outline.kind === "interface" || outline.name.endsWith("Impl"));
-  if (annotations.length > 0 || mayBeRepository) edge(CONTAINER, reflected(type), classpath(module));
-  if (annotations.some((name) => /^(Test)?InstallIn$/.test(name))) edge(HILT, reflected(type), classpath(module));
+  if (annotations.length === 0 && !mayBeRepository) return;
+  edge(scannerOf(annotations, lineage), scanned(type), classpath(module));
+  if (annotations.some((name) => /^(Test)?InstallIn$/.test(name))) edge(HILT, scanned(type), classpath(module));
+  edge(scanned(type), header(type));
+  edge(header(type), reflected(type), scanned(type));
 }
 
 function linkCalls({ edge, isTest }: ClassContext, type: Type, member: Member, lineage: Lineage): void {
@@ -177,16 +195,18 @@ function linkCalls({ edge, isTest }: ClassContext, type: Type, member: Member, l
   }
   for (const mention of mentionsOf(member, type, fewestOfBases)) edge(mention, node, live);
   if (runsWithClass(member) && !member.annotations) return;
+  // These go by way of the header, so that no explanation says that the test names them.
   if (member.annotations?.some(isActive) || isCalledOnAnyObject(member))
-    edge(instance(type), isStatic ? node : dispatch(type, member));
+    edge(header(type), isStatic ? node : dispatch(type, member), instance(type));
   else if (!(member.flags & PRIVATE)) linkOutsideCalls(edge, type, member, node, lineage);
 }
 
 function linkOutsideCalls(edge: Edge, type: Type, member: Member, node: Node, lineage: Lineage): void {
-  if (isAccessor(member)) edge(CALLS_ACCESSORS, node, member.flags & STATIC ? loaded(type) : instance(type));
+  if (isAccessor(member)) edge(header(type), node, inspected(type));
   const called = calledByBases(lineage);
   const mayOverride = type.source.outline.kotlin ? member.flags & OVERRIDE : !(member.flags & STATIC);
-  if (called === "all" ? mayOverride : namesOf(member).some((name) => called.has(name))) edge(instance(type), node);
+  if (called === "all" ? mayOverride : namesOf(member).some((name) => called.has(name)))
+    edge(header(type), node, instance(type));
   else if (called === "all" && member.kind !== "constant") edge(instance(type), node, LIBRARY);
 }
 

@@ -3,13 +3,16 @@ import { EXTENSION, lastName, type Member, STATIC } from "../facts.ts";
 import {
   ANDROID,
   anyUseLike,
+  anyUseOf,
   BUILDS_OBJECTS,
   CALLS_ACCESSORS,
   CONTAINER,
+  CONTROLLERS,
   FINDS_CLASSES,
   FINDS_METHODS,
   HILT,
   LIBRARY,
+  WHOLE_CONTAINER,
 } from "./nodes.ts";
 
 const words = (text: string) => text.trim().split(/\s+/);
@@ -27,19 +30,27 @@ export function isAccessor({ kind, name, parameters = [], flags }: Member): bool
     : parameters.length === 1 && /^(set|with)[^a-z]/.test(name);
 }
 
+const WHOLE_APPLICATION = [CONTAINER, WHOLE_CONTAINER, CONTROLLERS, ...ANY_REFLECTION];
+
 /** What using a library's name sets off. The first match decides, and a library that has none may reflect. */
 const LIBRARIES: [RegExp, Node[]][] = [
   [/\.(R|BuildConfig)(\.|$)/, []],
   [packages("com.tngtech.archunit com.lemonappdev.konsist org.springframework.modulith"), [anythingIn("")]],
   [
+    /^org\.springframework\.(boot\.(\w+\.)*test\.(autoconfigure|mock)|test\.context\.(bean|aot|jdbc|ActiveProfiles|TestProperty|Dynamic|junit4|junit\.jupiter\.SpringExtension))/,
+    [CONTAINER, ...ANY_REFLECTION],
+  ],
+
+  [
     packages(`org.springframework.boot.test org.springframework.boot.SpringApplication org.springframework.boot.builder
       org.springframework.boot.runApplication org.springframework.test.context io.quarkus.test io.micronaut.test
       io.micronaut.context.ApplicationContext io.micronaut.runtime.Micronaut org.jboss.arquillian org.jboss.weld
       io.helidon.microprofile io.cucumber org.koin.ksp.generated org.reflections io.github.classgraph
-      javax.persistence.Persistence jakarta.persistence.Persistence org.glassfish.jersey.test`),
-    [CONTAINER, ...ANY_REFLECTION],
+      javax.persistence.Persistence jakarta.persistence.Persistence org.glassfish.jersey.test
+      org.springframework.context.annotation.ComponentScan`),
+    WHOLE_APPLICATION,
   ],
-  [/^org\.springframework\.(boot\..*Test$|.*\.\w+ApplicationContext$)/, [CONTAINER, ...ANY_REFLECTION]],
+  [/^org\.springframework\.(boot\..*Test$|.*\.\w+ApplicationContext$)/, WHOLE_APPLICATION],
   [/^dagger\.hilt\.android\.(testing(\.HiltAndroid|$)|HiltAndroidApp)/, [HILT, ANDROID, BUILDS_OBJECTS]],
   [packages("org.robolectric androidx.test android.support.test app.cash.paparazzi"), [ANDROID, BUILDS_OBJECTS]],
   [packages("java.beans androidx.room androidx.databinding android.animation org.hamcrest.beans"), ANY_REFLECTION],
@@ -67,6 +78,8 @@ const REFLECTIVE_CALLS: [string, Node[]][] = [
     [BUILDS_OBJECTS],
   ],
   ["getMethod getDeclaredMethod findVirtual findStatic getField getDeclaredField", [FINDS_METHODS]],
+  // Spring Boot's values of `useMainMethod`.
+  ["ALWAYS WHEN_AVAILABLE", [anyUseOf("main")]],
   ["forName loadClass", [FINDS_CLASSES]],
   [
     `getMethods getDeclaredMethods declaredMethods memberFunctions declaredFunctions declaredMemberFunctions

@@ -20,6 +20,11 @@ export const instance = state("jvm-instance");
 /** Reflection may have built it, with any constructor. */
 export const reflected = state("jvm-reflected");
 
+/** A scan of the class path has found it. */
+export const scanned = state("jvm-scanned");
+/** It has an instance whose accessors reflection may call. */
+export const inspected = state("jvm-inspected");
+
 /** A call of the member, which runs the member or one that overrides it. */
 export const dispatch = ({ path }: Owner, { id }: Member): Node => symbol("jvm-dispatch", `${path} ${id}`);
 
@@ -64,6 +69,10 @@ export const FINDS_CLASSES = ability("finds classes");
 export const LIBRARY = ability("library");
 /** A container such as Spring's scans the class path for annotated classes. */
 export const CONTAINER = ability("container");
+/** It takes in services too, which a test of one slice of a Spring application does not. */
+export const WHOLE_CONTAINER = ability("whole container");
+/** It takes in every controller. */
+export const CONTROLLERS = ability("controllers");
 export const HILT = ability("hilt");
 /** Android, or its stand-in, reads manifests and layouts. */
 export const ANDROID = ability("android");

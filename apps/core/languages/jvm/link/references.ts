@@ -2,6 +2,8 @@ import { append } from "../../../collections.ts";
 import { declarationNode, type Node } from "../../nodes.ts";
 import { UNPARSED } from "../extract/unparsed.ts";
 import {
+  ANY_CONTROLLER,
+  ANY_RESOURCE,
   CLASS,
   EXTENSION,
   IMPLICIT,
@@ -22,6 +24,7 @@ import { type Found, type FoundMember, isFound, type Names, nothing } from "./na
 import {
   accessOf,
   anyUseOf,
+  CONTROLLERS,
   callOf,
   dispatch,
   header,
@@ -94,7 +97,8 @@ export class References {
   private evaluate(scope: Scope, reference: string): Value {
     const [head = "", ...steps] = reference.split(THEN);
     let value: Value;
-    if (head === UNKNOWN) value = "unknown";
+    if (head === ANY_CONTROLLER) this.add(CONTROLLERS);
+    if (head === UNKNOWN || head === ANY_CONTROLLER || head === ANY_RESOURCE) value = "unknown";
     else if (head === QUOTED) value = this.quoted(steps.splice(0).join());
     else if (head.startsWith(TYPE)) value = this.typeMention(scope, head.slice(1));
     else if (head.startsWith(NEW)) value = this.creation(scope, parseStep(head.slice(1)));

@@ -143,10 +143,7 @@ function linkCode(workspace: Workspace, file: File, source: Source, types: Map<s
   );
   for (const code of all) {
     const scope = types.get(code.scope ?? "") ?? source.top;
-    const { nodes, external, usesStarImport } = references.follow(
-      scope,
-      code.references.filter((one) => one !== ANY_RESOURCE),
-    );
+    const { nodes, external, usesStarImport } = references.follow(scope, code.references);
     if (usesStarImport) for (const name of outsideStars) external.add(name);
     // The same simple name means other code once its import changes.
     const hasher = new Hasher().hash(code.hash);

@@ -65,6 +65,8 @@ describe("Gradle", () => {
     "mobile/build.gradle.kts": 'plugins { kotlin("multiplatform") }\nkotlin { androidTarget() }',
     ...testIn("mobile/src/commonTest", "MobileTest"),
     ...testIn("bare/src/test", "BareTest"),
+    "computed/build.gradle": "",
+    ...testIn("computed/jvm/test", "ComputedTest"),
     "libs/elsewhere/build.gradle": "",
     ...testIn("libs/elsewhere/src/test", "MovedTest"),
     "beans/build.gradle.kts": "",
@@ -92,9 +94,11 @@ describe("Gradle", () => {
       HostTest: ":shared:testDebugUnitTest",
       MobileTest: ":mobile:testDebugUnitTest",
       BareTest: ":bare:test",
+      ComputedTest: "jvmTest",
       MovedTest: ":moved:test",
       ServerTest: ":server:test",
     });
+    expect(allTests.find(({ suite }) => suite === "ComputedTest").harness.flags).toEqual(["--project-dir=computed"]);
     expect(allTests.find(({ suite }) => suite === "AppTest").harness).toMatchObject({
       runner: "gradle",
       root: "",

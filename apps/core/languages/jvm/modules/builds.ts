@@ -42,7 +42,10 @@ export class Builds {
 
   /** Undefined where no task runs the tests in the file. */
   harnessOf(path: string): Harness | undefined {
-    return this.harnessOfSet(joinPath(this.moduleOf(path), sourceSetOf(path)?.name ?? "test"));
+    const module = this.moduleOf(path);
+    // Some multiplatform projects have `jvm/test` for `src/jvmTest`.
+    const platform = /^(?!src\/)(\w+)\/test\//.exec(relativeTo(module, path))?.[1];
+    return this.harnessOfSet(joinPath(module, sourceSetOf(path)?.name ?? (platform ? `${platform}Test` : "test")));
   }
 
   /** The folders of resources that a file's code can read from its own module. */
@@ -103,18 +106,23 @@ export class Builds {
     const hasManifest = project.has(joinPath(module, "src/main/AndroidManifest.xml"));
     const name = taskOf(sourceSet, this.gradleProject(module), hasManifest);
     if (name === undefined) return undefined;
-    const task = `${this.projectPath(root, module)}:${name}`;
-    return { runner: "gradle", root, module, task, ...launcher(root, "gradlew") };
+    const path = this.projectPath(root, module);
+    // Gradle finds a project by its folder too, whatever name the settings compute for it.
+    const where =
+      path === undefined
+        ? { task: name, flags: [`--project-dir=${relativeTo(root, module)}`] }
+        : { task: `${path}:${name}` };
+    return { runner: "gradle", root, module, ...where, ...launcher(root, "gradlew") };
   }
 
-  private projectPath(root: string, module: string): string {
+  private projectPath(root: string, module: string): string | undefined {
     if (module === root) return "";
     const projects = this.projectsOf(root);
     // Where the settings compute the folders, a project is still named like its folder.
     const included =
       projects.find(({ folder }) => folder === module) ??
       projects.find(({ folder }) => nameOf(folder) === nameOf(module) && !this.project.hasFolder(folder));
-    return `:${included?.path ?? relativeTo(root, module).replaceAll("/", ":")}`;
+    return included && `:${included.path}`;
   }
 
   /** The outermost Maven project that builds a module. */

@@ -21,23 +21,21 @@ function variantOf(suffix: string, flavors: string[][] | undefined): string | un
   return chosen.join("") + (rest || "Debug");
 }
 
-function androidTask(sourceSet: string, { flavors, plugins }: GradleProject): string | undefined {
-  if (plugins.includes("com.android.test")) return "connectedAndroidTest";
+function androidTask(sourceSet: string, { flavors }: GradleProject): string {
   const [, kind, suffix = ""] = /^(test(?!Fixtures)|androidTest)(\w*)$/.exec(sourceSet) ?? [];
-  if (kind === undefined) return sourceSet.includes("Test") ? FALLBACK : undefined;
+  if (kind === undefined) return FALLBACK;
   const variant = variantOf(suffix, flavors);
   if (kind === "test") return variant === undefined ? FALLBACK : `test${variant}UnitTest`;
   return `connected${variant ?? ""}AndroidTest`;
 }
 
 /** Common tests run on the JVM if the project has that target. */
-function multiplatformTask(sourceSet: string, project: GradleProject): string | undefined {
-  if (!sourceSet.endsWith("Test")) return undefined;
+function multiplatformTask(sourceSet: string, project: GradleProject): string {
   if (sourceSet === "androidUnitTest") return androidTask("test", project);
   if (sourceSet === "androidInstrumentedTest") return androidTask("androidTest", project);
   if (sourceSet === "androidHostTest") return "testAndroidHostTest";
   if (sourceSet === "androidDeviceTest") return "connectedAndroidTest";
-  const name = sourceSet.slice(0, -"Test".length);
+  const name = sourceSet.replace(/Test$/, "");
   const jvm = project.targets.find(([kind]) => kind === "jvm")?.[1];
   if (jvm !== undefined && (name === "common" || /jvm/i.test(name))) return `${jvm}Test`;
   if (name === "jvm" || project.targets.some(([, target]) => target === name)) return sourceSet;
@@ -48,9 +46,11 @@ function multiplatformTask(sourceSet: string, project: GradleProject): string | 
 /** The task that runs a source set's tests, or undefined where none does. */
 export function taskOf(sourceSet: string, project: GradleProject, hasManifest: boolean): string | undefined {
   const { plugins, testTasks } = project;
+  if (plugins.includes("com.android.test")) return "connectedAndroidTest";
+  if (/^(main|testFixtures|\w+Main)$/.test(sourceSet)) return undefined;
   if (plugins.some((plugin) => /multiplatform$/i.test(plugin)) || /^(common|jvm)Test$/.test(sourceSet))
     return multiplatformTask(sourceSet, project);
   if (hasManifest || plugins.some((plugin) => ANDROID_PLUGIN.test(plugin))) return androidTask(sourceSet, project);
-  if (sourceSet === "main" || sourceSet === "testFixtures") return undefined;
+
   return [sourceSet, `${sourceSet}Test`].find((task) => testTasks.includes(task)) ?? "test";
 }
