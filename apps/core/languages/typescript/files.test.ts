@@ -65,8 +65,10 @@ selects(
       '{"name": "@x/core", "exports": {".": {"types": "./dist/index.d.ts", "import": "./dist/esm/index.mjs"}, "./extra": "./dist/extra.cjs"}}',
     "packages/core/src/index.ts": source("core"),
     "packages/core/src/extra.ts": source("extra"),
-    "packages/bundle/package.json": '{"name": "bundle", "main": "dist/bundle.umd.js"}',
-    "packages/bundle/src/index.ts": source("bundle"),
+    "packages/bundle/package.json": '{"name": "bundle", "module": "dist/bundle.esm.js", "main": "index.js"}',
+    "packages/bundle/index.js":
+      "if (dev) module.exports = require('./dist/bundle.cjs.js'); else module.exports = require('./dist/bundle.cjs.prod.js');",
+    "packages/bundle/src/index.ts": `${source("bundle")} export const spare = () => 'spare';`,
     "packages/odd/package.json": '{"name": "odd", "main": "made.js"}',
     "packages/odd/code/main.ts": source("odd"),
     "packages/app/package.json": '{"name": "app", "dependencies": {"@x/core": "workspace:*"}}',
@@ -83,6 +85,7 @@ selects(
     ["an export's source", edit("packages/core/src/index.ts"), "core"],
     ["a subpath's source", edit("packages/core/src/extra.ts"), "extra"],
     ["a bundle's entry", edit("packages/bundle/src/index.ts"), "bundle"],
+    ["an entry that chooses a build uses none of it", { "packages/bundle/src/index.ts": ["'spare'", "''"] }, ""],
     ["a package whose entry is not found", edit("packages/odd/code/main.ts"), "odd"],
     ["imports that do not resolve reach their whole package", edit("packages/lost/code.ts"), "generated unknown"],
     [

@@ -36,6 +36,8 @@ export function configValue(program: Program): Value {
           return statement.argument ? [statement.argument] : [];
         case "BlockStatement":
           return collect(statement.body);
+        case "SwitchStatement":
+          return collect(statement.cases.flatMap(({ consequent }) => consequent));
         case "IfStatement":
           return collect(statement.alternate ? [statement.consequent, statement.alternate] : [statement.consequent]);
         case "ExpressionStatement": {

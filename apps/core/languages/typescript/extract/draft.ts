@@ -88,6 +88,8 @@ export class FileDraft {
   readonly bindings = new Map<string, Reference>();
   /** In the end: the uses of top-level and global names. */
   readonly uses: Use[] = [];
+  /** The modules whose exports it passes on. */
+  readonly stars: number[] = [];
   readonly traits = new Set<Trait>();
   /** The names that units have or will have. */
   readonly taken = new Set<string>();

@@ -72,7 +72,7 @@ function finish(file: FileDraft, top: TopLevel, pragmas: Code["pragmas"], open: 
   const module = {
     modules: file.specifiers,
     exports: top.exports.map(([exported, name]): [string, Reference] => [exported, bindings.get(name) ?? ""]),
-    stars: top.stars,
+    stars: file.stars,
     classes: top.classes,
     objects: top.objects,
     open: open || bindings.has("exports"),

@@ -23,7 +23,7 @@ function declaredNames(statement: Node | null): string[] {
 export class TopLevel {
   /** Exports with the top-level names that they start with. */
   readonly exports: [exported: string, name: string][] = [];
-  readonly stars: number[] = [];
+
   readonly classes: string[] = [];
   readonly objects: string[] = [];
   /** The references that `import` statements need to exist. */
@@ -164,7 +164,7 @@ export class TopLevel {
     const module = node.source ? this.loadModule(node.source.value, typeOnly) : undefined;
     if (node.type === "ExportAllDeclaration") {
       if (node.exported) this.exportReference(keyOf(node.exported) ?? "", typeOnly ? "" : `#${module}`);
-      else if (module !== undefined) this.stars.push(module);
+      else if (module !== undefined) this.file.stars.push(module);
     } else if (node.declaration) {
       for (const name of declaredNames(node)) this.exports.push([name, name]);
       this.statement(node.declaration);

@@ -114,6 +114,7 @@ export class Walker {
         return this.pattern(node);
       case "AssignmentExpression":
         hasher.text(node.operator);
+        if (this.passesOnModule(node.left, node.right)) return;
         if (node.left.type === "MemberExpression") this.chain(node.left, "", node.operator === "=");
         else this.walk(node.left);
         if (node.left.type !== "MemberExpression") return this.named(syntax.keyOf(node.left), node.right);
@@ -239,6 +240,15 @@ export class Walker {
       default:
         if (!this.readModule(node, members)) this.walk(node);
     }
+  }
+
+  /** Reads a `module.exports = require("m")` that load-time code chooses, as an entry does between builds. */
+  private passesOnModule(target: Node, value: Node): boolean {
+    const [specifier, members] = (this.draft === this.file.load && syntax.moduleRead(value)) || [];
+    if (specifier === undefined || members || syntax.dottedName(target) !== "module.exports") return false;
+    this.loadModule(value);
+    this.file.stars.push(this.file.module(specifier));
+    return true;
   }
 
   private mention(object: Node, name: string): void {

@@ -59,11 +59,12 @@ export function createFiles(project: Project<Outline>, packages: Packages, tscon
     const inPackage = relativeTo(root, path);
     if (BUILD_FOLDER.test(inPackage)) {
       const tails = [inPackage.replace(/^[^/]+\/?/, ""), inPackage.replace(BUILD_FOLDER, "")];
-      for (const folder of ["src", "source", "lib", ""])
-        for (const tail of tails) {
-          const unformatted = tail.replace(/\.(esm?|cjs|umd|min|modern|module)(?=\.[cm]?js$)/, "");
-          places.push(joinPath(joinPath(root, folder), unformatted));
-        }
+      // A bundle is named for its entry or its package, and then for its format: `index.esm.js`, `vue.cjs.prod.js`.
+      const stem = stemOf(path);
+      tails.push(joinPath(folderOf(tails[1] ?? ""), stem));
+      if (textsAt(packages.inFolder(root)?.manifest, "name").some((name) => nameOf(name) === stem)) tails.push("index");
+      for (const tail of tails)
+        for (const folder of ["src", "source", "lib", ""]) places.push(joinPath(joinPath(root, folder), tail));
     }
     return places.map(asWritten).find((files) => files.length > 0) ?? [];
   }

@@ -13,6 +13,10 @@ type Edge = [to: Node, when?: Node];
 /** A glob of source files, as libraries take to find entities or migrations. */
 const CODE_GLOB = /\/\*.*\.([cm]?[jt]sx?|\{.*\}|\w+\{.*\})$/;
 
+/** What configs share. Like a config, it lists modules and patterns, and loads none of them. */
+const CONFIG_PART =
+  /(^|\/)((vite|vitest|jest)[.-](shared|base|common|alias(es)?)|(scripts|config|build)\/alias(es)?)\.[cm]?[jt]s$/;
+
 const always = (node: Node): Edge => [node];
 const whenRun = (node: Node): Edge => [node, RUNS_NAMED_CODE];
 
@@ -38,13 +42,17 @@ function edgesToFolder(scope: Scope, from: string, folder: string, text: string,
   const isAround = isInside(from, folder);
   // A folder around the file is only a base for other paths, unless it is listed.
   if (isAround && !text.includes("*", 1)) return [];
-  const scripts = runnable(scope, scope.project.filesUnder(folder));
-  // Libraries load the routes, migrations or models of a folder that they are given.
-  const loaded = scripts.flatMap(scope.wholeNodes).map(isSure && !isAround ? always : whenRun);
+  const code = scope.project.filesUnder(folder).filter(scope.isCode);
+  const scripts = runnable(scope, code);
+  // Libraries load all the routes, migrations or models of a folder that they are given, so it holds no tests.
+  const isLoadable = !isAround && scripts.length === code.length;
+  const isExact = isRelative(text) || /\w\/\w/.test(text);
+  const loaded = isLoadable || isExact ? scripts.flatMap(scope.wholeNodes) : [];
+  const read = isLoadable || scope.suites.testAt(from) ? scripts : [];
   return [
     [folderNode(folder)],
-    ...loaded,
-    ...scripts.map((script): Edge => [fileNode(script), READS_FILES]).filter(() => !isAround),
+    ...loaded.map(isLoadable && isSure ? always : whenRun),
+    ...read.map((script): Edge => [fileNode(script), READS_FILES]),
   ];
 }
 
@@ -101,18 +109,18 @@ function globbed(scope: Scope, from: string, pattern: string): Node[] | undefine
 
 /** Links the files that strings name, and those that computed imports may load. */
 export function linkNamedFiles(scope: Scope, file: LinkedFile, { units }: Code): void {
-  if (isToolConfig(file.path)) return;
+  if (isToolConfig(file.path) || CONFIG_PART.test(file.path)) return;
   let namesCode = false;
   const blind: Node[] = [];
   for (const { name, paths, globs } of units) {
     if (!paths && !globs) continue;
     const node = declarationNode(file.path, name);
-    const edges = (paths ?? []).flatMap((text) => edgesToNamed(scope, file.path, text));
+    let edges = (paths ?? []).flatMap((text) => edgesToNamed(scope, file.path, text));
     namesCode ||= edges.some(([, when]) => when !== undefined);
     for (const pattern of globs ?? []) {
       const loaded = globbed(scope, file.path, pattern);
       if (!loaded) blind.push(node);
-      edges.push(...(loaded ?? [RUNS_NAMED_CODE]).map(always));
+      edges = edges.concat((loaded ?? [RUNS_NAMED_CODE]).map(always));
     }
     for (const [to, when] of new Map(edges.map((edge) => [edge.join(), edge])).values()) file.edge(node, to, when);
   }

@@ -1,10 +1,11 @@
 import { folderOf, foldersAbove, isInside, joinPath } from "../../../paths.ts";
 import type { Alias } from "../link/modules.ts";
-import { at, entriesAt, isFields, itemsOf, textsAt, textsIn, type Value } from "../value.ts";
+import { at, entriesAt, itemsOf, textsAt, textsIn, type Value } from "../value.ts";
 import {
   excluded,
   globsIn,
   included,
+  objectsIn,
   readWords,
   regexOf,
   SOURCE,
@@ -82,8 +83,14 @@ export function jestSuites(given: Start, hasConfig: (folder: string) => boolean)
   const start = withFlags(given, [...(usesModules ? ["--experimental-vm-modules"] : []), ...flags]);
   const { value, harness } = start;
   const [rootDir] = words.values(/^--rootDir$/);
+  // Where a part of the config is not known, it may set `rootDir`, and the package is the wider guess.
+  const isKnown =
+    ![...itemsOf(value), ...itemsOf(at(value, "projects")), ...at(value, "rootDir")].includes(null) ||
+    textsAt(value, "rootDir").length > 0;
   const folder =
-    rootDir === undefined && harness.config ? folderOf(harness.config) : joinPath(harness.root, rootDir ?? "");
+    rootDir === undefined && harness.config && isKnown
+      ? folderOf(harness.config)
+      : joinPath(harness.root, rootDir ?? "");
   const projects = itemsOf(at(value, "projects"));
   if (projects.length === 0) return [projectSuite(start, folder)];
   const isProject = globsIn(
@@ -98,9 +105,10 @@ export function jestSuites(given: Start, hasConfig: (folder: string) => boolean)
       (projects.includes(null) || foldersAbove(path).some((above) => isProject(above) && !hasConfig(above))),
     adopts: (config) => isProject(config) || isProject(folderOf(config)),
   };
-  // A spread makes one project of several objects, so the list is not flattened further.
-  const inline = at(value, "projects")
-    .flatMap((list) => (Array.isArray(list) ? list.flat() : itemsOf(list)))
-    .filter(isFields);
-  return [...inline.map((project) => projectSuite({ ...start, value: project }, folder)), folders];
+  const inline = objectsIn(at(value, "projects")).map((project) => {
+    // Jest leaves an inline project's relative `rootDir` to the folder that it starts in.
+    const isFromStart = textsAt(project, "rootDir").some((text) => text.startsWith("."));
+    return projectSuite({ ...start, value: project }, isFromStart ? harness.root : folder);
+  });
+  return [...inline, folders];
 }

@@ -1,6 +1,17 @@
 import { folderOf, isInside, joinPath } from "../../../paths.ts";
 import { at, itemsOf, textsAt, type Value } from "../value.ts";
-import { anyOf, excluded, globsIn, included, regexOf, SOURCE, type Start, type Suite, suiteOf } from "./suite.ts";
+import {
+  anyOf,
+  excluded,
+  globsIn,
+  included,
+  objectsIn,
+  regexOf,
+  SOURCE,
+  type Start,
+  type Suite,
+  suiteOf,
+} from "./suite.ts";
 
 const DEFAULT_MATCH = [`**/*.{test,spec}.${SOURCE}`];
 
@@ -16,8 +27,9 @@ const fitting = (patterns: readonly Value[]) =>
 export function playwrightSuites(start: Start): Suite[] {
   const { value, harness } = start;
   const root = harness.config ? folderOf(harness.config) : harness.root;
-  const projects = itemsOf(at(value, "projects"));
-  const matchers = (projects.length > 0 ? projects : [null]).map((project) => {
+  const projects = objectsIn(at(value, "projects"));
+  if (projects.length === 0 || itemsOf(at(value, "projects")).includes(null)) projects.push(null);
+  const matchers = projects.map((project) => {
     const owner = (name: string) => (at(project, name).length > 0 ? project : value);
     const folder = joinPath(root, textsAt(owner("testDir"), "testDir").at(-1) ?? "");
     const isTest = fitting(included(at(owner("testMatch"), "testMatch"), DEFAULT_MATCH));

@@ -91,6 +91,17 @@ export function excluded(config: Value, ...keys: string[]): Value[] {
   return sure(at(config, ...keys).at(-1));
 }
 
+/** The objects in a list. One that spreads or merges others stays one object. */
+export function objectsIn(value: Value): Value[] {
+  if (Array.isArray(value)) return value.flatMap(objectsIn);
+  if (!isFields(value)) return [];
+  if (!Array.isArray(value.$all)) return [value];
+  const hasList = (part: Value): boolean =>
+    Array.isArray(part) || (isFields(part) && Array.isArray(part.$all) && part.$all.some(hasList));
+  if (value.$choice || hasList(value)) return objectsIn(value.$all);
+  return itemsOf(value).some(isFields) ? [value] : [];
+}
+
 export const texts = (values: readonly Value[]): string[] => values.filter((value) => typeof value === "string");
 
 /** Splits a command's words. `valued` matches the options that take the next word. */

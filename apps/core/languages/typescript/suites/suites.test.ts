@@ -113,6 +113,17 @@ test.each([
     { "jest jest.config.js": "libs/a/b.unit.js libs/c/c.test.js web/a.it.js" },
   ],
   [
+    "jest's projects from a function, in a config outside the root",
+    {
+      ...script("jest -c scripts/jest.config.js"),
+      "scripts/jest.config.js": `const web = { rootDir: '.', roots: ['<rootDir>/src'] };
+        const getProjects = () => { switch (mode) { case 'web': return [{ ...web, testMatch: ['**/*.web.js'] }]; } };
+        module.exports = { projects: getProjects() };`,
+      ...empty("src/a.web.js other/no.web.js"),
+    },
+    { "jest scripts/jest.config.js": "src/a.web.js" },
+  ],
+  [
     "mocha's default",
     { ...script("nyc mocha"), ...empty("test/a.js test/deep/no.js test/no.ts") },
     { mocha: "test/a.js" },

@@ -6,6 +6,7 @@ import {
   excluded,
   globsIn,
   included,
+  objectsIn,
   readWords,
   regexOf,
   SOURCE,
@@ -90,9 +91,10 @@ export function vitestSuites(given: Start, files: VitestFiles): Suite[] {
     adopts: (config) => isProject(config) || isProject(folderOf(config)),
     setUp: textsAt(value, "test", "globalSetup"),
   });
-  const inline = projects.filter(isFields).map((project) => {
+  const inline = objectsIn(listed).map((project) => {
     const [base] = textsAt(project, "extends").map((path) => files.read(joinPath(folder, path)));
-    const inherited = base?.value ?? (project.extends === true ? value : { test: { globalSetup: folders.setUp } });
+    const inherited =
+      base?.value ?? (at(project, "extends").includes(true) ? value : { test: { globalSetup: folders.setUp } });
     const configs = [...start.configs, ...(base?.configs ?? [])];
     return projectSuite({ ...start, configs, value: { $all: [inherited, project] } }, folder);
   });
