@@ -63,7 +63,8 @@ async function tryStepSavingStdout(
   return { exitCode, output: tailOf(output) };
 }
 
-function stepOf({ description, harness, recording, filter }: PlannedRun, checkout: string, path = ""): Step {
+function stepOf({ description, harness, recording, filter }: PlannedRun, checkout: string, env = process.env): Step {
+  const path = Object.entries(env).find(([name]) => name.toUpperCase() === "PATH")?.[1] ?? "";
   const [program = ""] = recording.start;
   // As a package manager or an activated environment would, so that tests find the project's other programs.
   const programs = isAbsolute(program) ? { PATH: dirname(program) + delimiter + path } : undefined;
@@ -74,7 +75,7 @@ function stepOf({ description, harness, recording, filter }: PlannedRun, checkou
 /** Starts one runner and reads its reports. It fails unless the runner wrote results. */
 export async function runPlanned(planned: PlannedRun, checkout: string, options: RunOptions): Promise<TestRun> {
   const { harness, job, recording, description } = planned;
-  const step = stepOf(planned, checkout, (options.env ?? process.env).PATH);
+  const step = stepOf(planned, checkout, options.env);
   await Promise.all([job.folder, job.reports].map((folder) => mkdir(folder, { recursive: true })));
   const writtenInPlace = await watchFiles(join(checkout, harness.root), recording.inPlace ?? []);
   const started = performance.now();
@@ -139,10 +140,10 @@ export function runTests<T>(
   return withScratchFolder(async (folder) => {
     const { coverage = false, seed } = request;
     const settings = { site: siteOf({ checkout }), asset: assetPath, coverage, seed: seed?.toString() };
-    const next = sharingTimeLimit(options);
+    const timed = sharingTimeLimit(options);
     const runs: TestRun[] = [];
     for (const [index, invocation] of invocationsToRecord(request, { checkout }).entries()) {
-      runs.push(await runPlanned(planRun(invocation, join(folder, `${index}`), settings), checkout, next()));
+      runs.push(await runPlanned(planRun(invocation, join(folder, `${index}`), settings), checkout, timed));
     }
     return read(combineRuns(runs));
   });

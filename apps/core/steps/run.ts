@@ -13,6 +13,8 @@ export interface StepOptions {
   signal?: AbortSignal;
   /** For one step, or for a whole plan. Past it, the error is `timeout`. */
   timeoutMs?: number;
+  /** When the time limit began, if before this step. */
+  startedAt?: number;
   /** Live output. */
   onOutput?: (text: string, stream: "stdout" | "stderr") => void;
   /** The environment to inherit; by default this process's. */
@@ -48,7 +50,7 @@ export const withOutput = (message: string, output: string): string =>
 
 /** Runs one step and ends whatever it left running. An exit code other than 0 is not an error here. */
 export async function tryStep(step: Step, options: StepOptions = {}): Promise<StepResult> {
-  const { signal, timeoutMs = DEFAULT_TIMEOUT_MS, onOutput, env = process.env } = options;
+  const { signal, timeoutMs = DEFAULT_TIMEOUT_MS, startedAt = Date.now(), onOutput, env = process.env } = options;
   const [program = "", ...args] = step.argv;
   signal?.throwIfAborted();
   if (step.cwd !== undefined && !existsSync(step.cwd)) {
@@ -82,7 +84,7 @@ export async function tryStep(step: Step, options: StepOptions = {}): Promise<St
   const release = onExit(() => endGroupNow(pid));
   const stop = new AbortController();
   const abort = () => stop.abort();
-  const timer = setTimeout(abort, timeoutMs);
+  const timer = setTimeout(abort, Math.max(startedAt + timeoutMs - Date.now(), 0));
   signal?.addEventListener("abort", abort);
   const exited = await once(child, "exit", { signal: stop.signal }).then(
     () => true,
@@ -113,14 +115,14 @@ export async function runStep(step: Step, options?: StepOptions): Promise<StepRe
   throw new TiaError("step_failed", withOutput(message, result.output));
 }
 
-/** Gives the options for each next step of several that share one time limit. */
-export function sharingTimeLimit(options: StepOptions): () => StepOptions {
-  const deadline = Date.now() + (options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
-  return () => ({ ...options, timeoutMs: Math.max(deadline - Date.now(), 1) });
-}
+/** Options for several steps that share one time limit. */
+export const sharingTimeLimit = <Options extends StepOptions>(options: Options): Options => ({
+  startedAt: Date.now(),
+  ...options,
+});
 
 /** Runs a plan in order, and stops at the first failure. */
 export async function runSteps(steps: readonly Step[], options: StepOptions = {}): Promise<void> {
-  const next = sharingTimeLimit(options);
-  for (const step of steps) await runStep(step, next());
+  const timed = sharingTimeLimit(options);
+  for (const step of steps) await runStep(step, timed);
 }

@@ -32,6 +32,7 @@ add)
 run)
   root=$1 seeds=$2 stdout=$3 globs=$4
   shift 4
+  unset TIA_API_KEY
   top=$(git rev-parse --show-cdup) && cd "./$top" && top=$PWD && cd "./$root" || exit
   for folder in "$top" "$PWD"; do PATH=$folder/.venv/bin:$folder/.venv/Scripts:$folder/venv/bin:$PATH; done
   once() {

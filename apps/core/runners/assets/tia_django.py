@@ -68,4 +68,4 @@ if __name__ == "__main__":
     sys.argv.pop(0)
     sys.path[0] = os.getcwd()
     with measured(os.environ.pop("RECORD_COVERAGE", None)):
-        runpy.run_path(sys.argv[0], run_name="__main__")
+        runpy.run_path(os.path.abspath(sys.argv[0]), run_name="__main__")

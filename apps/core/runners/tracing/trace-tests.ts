@@ -123,7 +123,7 @@ export function traceTests<T>(
     const testsByFile = groupBy(allTests, (test) => test.file);
     const tests = unique(request.tests.map((test) => test.file)).flatMap((file) => testsByFile.get(file) ?? []);
     const files = new Set(await gitRecords(checkout, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]));
-    const next = sharingTimeLimit(options);
+    const timed = sharingTimeLimit(options);
     const runs: TestRun[] = [];
     const traces: Trace[] = [];
 
@@ -131,7 +131,7 @@ export function traceTests<T>(
       // Coverage would take the hooks that the tracers use.
       const settings = { site: siteOf({ checkout }), asset: assetPath, coverage: Boolean(custom) };
       const planned = attached(planRun(invocation, join(scratch, `run-${runs.length}`), settings), tracer);
-      const run = await runPlanned(planned, checkout, next());
+      const run = await runPlanned(planned, checkout, timed);
       if (!tracer) return runs.push({ ...run, notes: [...run.notes, NO_TRACER] });
       traces.push(...(await tracesOf(planned, run, tracer)));
       return runs.push({ ...run, reports: run.reports.filter(({ report }) => isTestReport(report)) });
@@ -141,7 +141,7 @@ export function traceTests<T>(
     for (const [create, group] of groupBy(invocations, (invocation) => tracerFor(invocation, custom))) {
       const folder = join(scratch, `tracer-${runs.length}`);
       await mkdir(folder);
-      const tracer = await create?.({ checkout, files, folder, options: next() });
+      const tracer = await create?.({ checkout, files, folder, options: timed });
       const eachFile = () =>
         [...groupBy(unique(group.flatMap((invocation) => invocation.tests)), (test) => test.file).values()].flatMap(
           (ofFile) => invocationsFor(ofFile, allTests, { checkout, custom }),

@@ -90,12 +90,20 @@ def is_own(filename):
     return filename[:1] != "<" and path.startswith(ROOT) and "site-packages" not in path[len(ROOT):]
 
 
-def installed_path(filename):
-    """From the top package on, for a file that may be a copy of one in the repository."""
-    folder = os.path.dirname(filename)
-    while os.path.exists(os.path.join(folder, "__init__.py")):
-        folder = os.path.dirname(folder)
-    return os.path.relpath(filename, folder)
+def unwatched_modules(watched):
+    """Modules that ran under another name than the repository's: installed copies, compiled forms, or moved bytecode."""
+    standard_library = os.path.dirname(os.__file__)
+    for module in list(sys.modules.values()):
+        # Any other way to read it would load a lazy module.
+        filename = object.__getattribute__(module, "__dict__").get("__file__") if isinstance(module, type(os)) else None
+        if not isinstance(filename, str) or (filename.startswith(standard_library) and "-packages" not in filename):
+            continue
+        if filename not in watched or not is_own(filename) or filename.startswith(os.path.join(ROOT, "build", "")):
+            folder, name = os.path.split(filename)
+            top = folder
+            while top != os.path.dirname(top) and os.path.exists(os.path.join(top, "__init__.py")):
+                top = os.path.dirname(top)
+            yield os.path.join(folder[len(top):].lstrip(os.sep), name.split(".")[0] + ".py")
 
 
 def flush():
@@ -116,12 +124,7 @@ def flush():
                 rest = enumerate(linecache.getlines(filename)[line:], line + 1)
                 at.append(next((number for number, text in rest if text.split()[:1] in (["def"], ["async"])), line))
         entries.append({"path": os.path.realpath(filename)[len(ROOT):].replace(os.sep, "/"), "at": at})
-    standard_library = os.path.dirname(os.__file__)
-    for module in list(sys.modules.values()):
-        filename = object.__getattribute__(module, "__dict__").get("__file__") if isinstance(module, type(os)) else None
-        if isinstance(filename, str) and ("-packages" in filename or not filename.startswith(standard_library)):
-            if not is_own(filename) or os.path.realpath(filename).startswith(os.path.join(ROOT, "build", "")):
-                entries.append({"path": installed_path(filename).replace(os.sep, "/"), "source": "copy"})
+    entries += [{"path": path.replace(os.sep, "/"), "source": "copy"} for path in unwatched_modules(files)]
     log("\n".join(json.dumps(entry) for entry in entries + [{"open": not whole}]))
 
 
