@@ -221,6 +221,15 @@ describe("tests", () => {
     expect(await spock.select({ [main("Sums")]: ["2", "3"] })).toEqual([]);
   });
 
+  test("a method under a JUnit 4 runner is selected with its cases", async () => {
+    const { picks } = await project.analyse({
+      [spec("RowsTest")]: source("@RunWith(Parameterized.class) public class RowsTest { @Test public void adds() {} }"),
+    });
+    expect(picks.map(({ test }) => [test.name, test.selector])).toEqual([
+      ["shop.RowsTest.adds", "shop.RowsTest#adds[*]"],
+    ]);
+  });
+
   test("a nested test has the JVM's name as its selector", async () => {
     const { picks } = await project.analyse({ [main("Steps")]: ['"setUp"', "null"] });
     expect(picks[0].test).toEqual({

@@ -53,6 +53,7 @@ function likelyTests(text: string): SourceBody["likelyTests"] {
   const methods = captures(text, /@Test\s+(?:[a-z]+\s+)*?(?:void|fun)\s+(\w+|`[^`\n]+`)/g);
   const isPlain =
     methods.length === marks.length &&
+    !text.includes("RunWith") &&
     text.match(/(?<![.:])\bclass\b/g)?.length === 1 &&
     !/\bclass\s[^{]*(\bextends\b|\bimplements\b|:)/.test(text);
   const names = isPlain ? methods.map((method) => method.replaceAll("`", "")) : [];

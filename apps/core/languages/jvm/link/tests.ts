@@ -2,7 +2,7 @@ import type { LinkedFile } from "../../language.ts";
 import { declarationNode, type Node, symbol } from "../../nodes.ts";
 import type { Harness } from "../../test.ts";
 import { ABSTRACT, INNER, lastName, type Member, PRIVATE, PUBLIC, qualify, STATIC } from "../facts.ts";
-import { TEST_ANNOTATIONS } from "./libraries.ts";
+import { methodsOfBase, TEST_ANNOTATIONS } from "./libraries.ts";
 import type { Names } from "./names.ts";
 import { anyUseOf, dispatch, reflected, testing } from "./nodes.ts";
 import { isSame, isType, type Scope, type Type } from "./scopes.ts";
@@ -50,6 +50,13 @@ export class TestFinder {
         if (this.isTest(owner, member))
           methods.set(member.name, [...(methods.get(member.name) ?? []), [owner, member]]);
     return methods;
+  }
+
+  /** Whether a JUnit 4 runner may run each method as cases named `method[0]`, which the plain name does not match. */
+  mayNameCases(type: Type): boolean {
+    const { types, external } = this.names.lineage(type);
+    const hasRunner = types.some(({ outline }) => outline.annotations?.some((name) => lastName(name) === "RunWith"));
+    return hasRunner || external.some((name) => methodsOfBase(name) === undefined);
   }
 
   /** The inner classes that a class inherits, whose `@Nested` tests run again under it. */
@@ -102,12 +109,20 @@ export interface TestContext {
   harness(): Harness | undefined;
 }
 
-export function addTest(context: TestContext, classId: string, method: string | undefined, node: Node): void {
+export function addTest(
+  context: TestContext,
+  classId: string,
+  method: string | undefined,
+  node: Node,
+  hasCases = false,
+): void {
   const { file, packageName } = context;
   const harness = context.harness();
   if (!harness) return;
   const suite = qualify(packageName, classId);
-  const selector = qualify(packageName, classId.replaceAll(".", "$")) + (method === undefined ? "" : `#${method}`);
+  const selector =
+    qualify(packageName, classId.replaceAll(".", "$")) +
+    (method === undefined ? "" : `#${method}${hasCases ? "[*]" : ""}`);
   file.test(
     { name: method === undefined ? suite : `${suite}.${method}`, file: file.path, suite, selector, harness },
     node,
@@ -120,9 +135,10 @@ export function linkTests(context: TestContext, finder: TestFinder, type: Type):
   const { kind, flags, members } = type.outline;
   if ((kind !== "class" && kind !== "object") || flags & ABSTRACT) return;
   const methods = finder.methodsOf(type);
+  const hasCases = methods.size > 0 && finder.mayNameCases(type);
   const start = (name: string | undefined, own?: Member) => {
     const node = own ? declarationNode(type.path, own.id) : symbol("jvm-test", `${type.path} ${type.id} ${name ?? ""}`);
-    addTest(context, type.id, name, node);
+    addTest(context, type.id, name, node, hasCases);
     for (let level: Scope = type; isType(level); level = level.outer) {
       edge(node, reflected(level));
       if (!(level.outline.flags & INNER)) break;
