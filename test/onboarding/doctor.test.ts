@@ -105,3 +105,12 @@ test("it names an entry that Claude Code keeps for this project, which hides the
   expect((await teammate.tia(["setup", "--server", server.url])).stdout).toContain("has its own entry for TIA");
   expect((await findings(teammate)).problems).toEqual(like(/This project's section of .* sends no key/));
 });
+
+test("an entry whose URL is a variable is no problem", async () => {
+  const files = { ".claude.json": JSON.stringify({ mcpServers: { tia: { type: "http", url: "${TIA_URL}/mcp" } } }) };
+
+  expect(await findings(createTeammate({ programs: [], files }))).toMatchObject({
+    exitCode: 0,
+    notes: like(/a variable/),
+  });
+});

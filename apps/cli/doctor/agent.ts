@@ -21,6 +21,10 @@ export async function checkAgent(
 ): Promise<undefined> {
   const path = agent.privateConfig(terminal.env);
   const entry = readEntry(agent, path);
+  if (String(entry?.url).includes("{")) {
+    report.note(agent.title, `${path} takes TIA's URL from a variable, so its entry was not checked.`);
+    return;
+  }
   const own = typeof entry?.url === "string" ? serverUrl(entry.url) : undefined;
   const setup = `tia setup ${entry && !own ? "--local" : `--server ${server ?? own ?? "URL"}`}`;
   const problem = (text: string) => report.problem(agent.title, text);
