@@ -112,6 +112,9 @@ export class Uses {
         }
         return;
       }
+      case "iota":
+        this.refs.add("iota");
+        return;
       case "qualified_type":
         this.refs.add(`${textOf(this.text, child(node, "package"))}.${textOf(this.text, child(node, "name"))}`);
         return;

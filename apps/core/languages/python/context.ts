@@ -12,6 +12,8 @@ export interface Context {
   names: Names;
   file: PythonFile;
   path: string;
+  /** What using a name from outside the repository reaches. */
+  effectsOf(qualifiedName: string): readonly Node[];
   edge(from: Node, to: Node, when?: Node): void;
 }
 

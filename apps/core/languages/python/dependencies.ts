@@ -21,6 +21,17 @@ const MODULES = new Map([
   ["setuptools", "pkg_resources"],
 ]);
 
+/** Packages that code often imports itself, and that well-known others are built on. */
+const FOUNDATIONS: [users: RegExp, used: string[]][] = [
+  [/^(pandas|scipy|scikit|matplotlib|seaborn|torch|tensorflow|jax|opencv|xarray|pyarrow|numba|statsmodels)/, ["numpy"]],
+  [/^(scikit|seaborn|statsmodels|xarray)/, ["scipy", "pandas", "matplotlib"]],
+  [/^(fastapi|sqlmodel|openai|anthropic|langchain)/, ["pydantic", "starlette", "httpx", "anyio"]],
+  [/^(flask|typer|celery)/, ["werkzeug", "jinja2", "click", "itsdangerous", "markupsafe"]],
+  [/^(alembic|sqlmodel)/, ["sqlalchemy"]],
+  [/^(boto3|moto|requests|responses|stripe|docker|google-)/, ["botocore", "requests", "urllib3", "protobuf"]],
+  [/./, ["typing-extensions"]],
+];
+
 /** These act on tests that do not import them. */
 const RUNS_TESTS = /^(pytest(-.*)?|django)$/;
 
@@ -139,8 +150,9 @@ export function linkDependencies({ edge, file, path, project, settings }: Contex
     widens: "it sets how packages are installed",
   });
   edge(here, rest);
+  const listed = new Set(body.packages.map(({ name }) => name));
   const needed = new Set(body.packages.flatMap(({ needs }) => needs));
-  const anyPackage = is.packagesIn(path);
+
   for (const { name, hash, needs } of body.packages) {
     const modules = modulesOf(name).filter((module) => project.providers(provided.imports(module)).length > 0);
     const isUnseen = modules.length === 0 && (!needed.has(name) || body.direct.includes(name));
@@ -150,8 +162,9 @@ export function linkDependencies({ edge, file, path, project, settings }: Contex
     for (const module of modules) edge(is.imported(module), node, here);
     for (const other of needs) edge(node, declarationNode(path, other));
     if (body.hasGraph) continue;
-    // With no record of what needs what, a library that the code imports may need any other.
-    if (modules.length > 0 && !RUNS_TESTS.test(name)) edge(node, anyPackage);
-    edge(anyPackage, node);
+    // The file does not tell what needs what, so names and common knowledge must.
+    const foundations = FOUNDATIONS.flatMap(([users, used]) => (users.test(name) ? used : []));
+    for (const other of [...foundations, ...name.split("-")])
+      if (listed.has(other)) edge(node, declarationNode(path, other));
   }
 }

@@ -17,11 +17,13 @@ const DIALECTS = new Map([
 const REQUIREMENTS = /(^|\/)(([^/]*[-_.])?(requirements|constraints)([-_.][^/]*)?|requirements\/[^/]+)\.(txt|in)$/;
 const TEMPLATE = /(^|\/)(templates|jinja2)\/.+\.(html?|txt|xml|jinja2?|j2)$/;
 
+const JVM_RESOURCE = /(^|\/)src\/\w+\/resources\//;
+
 export const python: LanguageEntry = {
   name: "python",
   dialectOf(path) {
     if (path.endsWith(".py")) return "python";
-    if (TEMPLATE.test(path)) return "template";
+    if (TEMPLATE.test(path) && !JVM_RESOURCE.test(path)) return "template";
     return REQUIREMENTS.test(path) ? "requirements" : DIALECTS.get(nameOf(path));
   },
   sourceDialects: ["python"],

@@ -1,26 +1,9 @@
 import { child, childrenAt, hashSyntax, isLayout, type SyntaxNode, textOf } from "../syntax-tree.ts";
 import type { PathUse, Trait, Use } from "./facts.ts";
 import { FILLING_METHOD, STORING_CALL, TEST_MARK } from "./library.ts";
-import { type Draft, type Scope, splitFirst } from "./scope.ts";
-import { builtText, IDENTIFIER, isString, readString } from "./strings.ts";
-
-/** Where an expression stands. */
-export interface Place {
-  scope: Scope;
-  /** The definition that holds its result. */
-  holder: Draft;
-  /** Set if it is evaluated when the file loads: whether its result is only stored, or goes to code that runs then. */
-  atLoad?: "stored" | "run";
-  /** Whether the load-time hash has it already, or need not have it. */
-  hashed?: boolean;
-  inAnnotation?: boolean;
-  /** Its strings describe the decorated definition. */
-  inDecorator?: boolean;
-  /** Its strings are only compared or shown. */
-  inert?: boolean;
-  /** Variables of the lambdas and comprehensions around it. */
-  shadowed?: readonly string[];
-}
+import { readReflection } from "./reflection.ts";
+import { type Draft, type Place, type Scope, splitFirst } from "./scope.ts";
+import { builtText, isString, readString } from "./strings.ts";
 
 const COMPREHENSIONS = new Set(["list_comprehension", "set_comprehension", "dictionary_comprehension"]);
 const NUMBERS = new Set(["integer", "float"]);
@@ -43,7 +26,7 @@ export abstract class ExpressionReader {
   protected readonly early = new Set<string>();
 
   constructor(
-    protected readonly text: string,
+    readonly text: string,
     protected readonly load: Draft,
   ) {}
 
@@ -51,7 +34,7 @@ export abstract class ExpressionReader {
   protected abstract other(node: SyntaxNode, place: Place): void;
 
   /** `a.b.c` for a name or a chain of attributes on one. */
-  protected dotted(node: SyntaxNode | undefined): string | undefined {
+  dotted(node: SyntaxNode | undefined): string | undefined {
     if (node?.type === "identifier") return textOf(this.text, node);
     if (node?.type !== "attribute") return undefined;
     const object = this.dotted(node.children[0]);
@@ -63,16 +46,16 @@ export abstract class ExpressionReader {
     return child(argumentsOf(call, field).find(named), "value");
   }
 
-  protected add(place: Place, use: Use, value: string): void {
+  add(place: Place, use: Use, value: string): void {
     place.holder.add(use, value);
     if (place.atLoad === "run") this.load.add(use, value);
   }
 
-  private trait(place: Place, trait: Trait): void {
+  trait(place: Place, trait: Trait): void {
     this.add(place, "traits", trait);
   }
 
-  protected usePath(place: Place, use: PathUse, dotted: string, useWhenStored: PathUse = "needs"): void {
+  usePath(place: Place, use: PathUse, dotted: string, useWhenStored: PathUse = "needs"): void {
     const { scope, holder, atLoad } = place;
     const [first, rest] = splitFirst(dotted);
     const isPlainLocal =
@@ -257,71 +240,7 @@ export abstract class ExpressionReader {
       else this.use(callee, place, method === "get" ? "keyed" : "refs");
     }
     if (LISTS_FOLDER.test(name)) this.trait(place, "listsFolder");
-    this.reflection(name, parameters, place);
+    readReflection(this, name, parameters, place);
     this.readAll(parameters, place);
-  }
-
-  /** Notes what a call reaches without naming it. */
-  private reflection(name: string, parameters: SyntaxNode[], place: Place): void {
-    const [first, second] = parameters;
-    switch (name) {
-      case "getattr":
-      case "setattr": {
-        const built = builtText(this.text, second);
-        if (!built.includes("*")) return;
-        const pattern = built.replace(/\*.*\*/, "*");
-        const object = this.dotted(first);
-        if (pattern !== "*") this.add(place, "mentions", pattern);
-        else if (name === "getattr" && (object === "self" || object === "cls")) this.trait(place, "opensSelf");
-        else {
-          this.trait(place, "dynamic");
-          if (name === "getattr" && object && place.scope.pathsOf(object).length > 0)
-            this.usePath(place, "opens", object);
-        }
-        return;
-      }
-      case "dir":
-      case "vars":
-      case "inspect.getmembers": {
-        if (name !== "dir") this.trait(place, "dynamic");
-        const object = this.dotted(first);
-        if (object === "self" || object === "cls") this.trait(place, "opensSelf");
-        else if (object && (name !== "vars" || place.scope.pathsOf(object).length > 0))
-          this.usePath(place, "opens", object);
-        else if (first && name !== "vars") this.trait(place, "opensAnything");
-        return;
-      }
-      case "globals":
-        this.trait(place, "opensModule");
-        return;
-      case "eval":
-      case "exec":
-        this.trait(place, "dynamic");
-        if (!second) this.trait(place, "evaluates");
-        return;
-      case "operator.attrgetter":
-      case "operator.methodcaller":
-        if (!isString(first)) this.trait(place, "dynamic");
-        for (const path of parameters)
-          for (const part of builtText(this.text, path).match(IDENTIFIER) ?? []) this.add(place, "mentions", part);
-        return;
-      case "__import__":
-      case "pytest.importorskip":
-      case "importlib.import_module": {
-        const isOwn = /__(name|package)__/.test(textOf(this.text, first));
-        const built = builtText(this.text, first);
-        const anchor =
-          name === "importlib.import_module" && second ? builtText(this.text, second).replace(/.*\*.*/, "") : undefined;
-        const isRelative = anchor !== undefined && /^[.*]/.test(built);
-        this.add(place, "computedImports", isOwn ? ".*" : isRelative ? anchor + built.replace(/^\*/, ".*") : built);
-        return;
-      }
-      case "pkgutil.iter_modules":
-      case "pkgutil.walk_packages": {
-        const path = this.dotted(first)?.match(/^(.+)\.__path__$/)?.[1];
-        const module = path ? place.scope.qualify(path) : ".";
-        this.add(place, "computedImports", module.startsWith(".") ? ".*" : `${module}.*`);
-      }
-    }
   }
 }

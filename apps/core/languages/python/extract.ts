@@ -11,13 +11,12 @@ import {
   type SyntaxTree,
   textOf,
 } from "../syntax-tree.ts";
-import { argumentsOf, type Place } from "./expressions.ts";
+import { argumentsOf } from "./expressions.ts";
 import { type Body, type ClassOutline, type Decorator, type Outline, provided } from "./facts.ts";
 import { FIXTURE, isBuiltin, isStandardDunder, PLAIN_DECORATOR, TEST_MARK } from "./library.ts";
-import { Draft, Scope } from "./scope.ts";
+import { Draft, type Place, Scope } from "./scope.ts";
 import { expressionOf, isDefinition, StatementReader, statementsOf } from "./statements.ts";
-import { builtText, IDENTIFIER, importsIn, isString } from "./strings.ts";
-import { TEMPLATE_NAME } from "./templates.ts";
+import { builtText, IDENTIFIER, importsIn, isString, TEMPLATE_NAME } from "./strings.ts";
 
 const MAIN_GUARD = /^\(?\s*(__name__\s*==\s*["']__main__["']|["']__main__["']\s*==\s*__name__)\s*\)?$/;
 const TYPE_GUARD = /^(\w+\.)?TYPE_CHECKING$/;
@@ -96,11 +95,11 @@ class ModuleReader extends StatementReader {
   }
 
   /** Hashes code without the bodies of the functions in it. */
-  private hashBody(hasher: Hasher, node: SyntaxNode | undefined): Hasher {
+  private hashBody(hasher: Hasher, node: SyntaxNode | undefined, without?: SyntaxNode): Hasher {
     const bodies = new Set<SyntaxNode | undefined>();
     return hashSyntax(hasher, this.text, node, (part) => {
       if (part.type === "function_definition") bodies.add(child(part, "body"));
-      return part.type === "block" && bodies.has(part);
+      return part === without || (part.type === "block" && bodies.has(part));
     });
   }
 
@@ -175,7 +174,7 @@ class ModuleReader extends StatementReader {
     const body = child(node, "body");
     const docstring = expressionOf(statementsOf(body)[0]);
     if (isString(docstring)) hashSyntax(holder.hasher, this.text, docstring);
-    holder.definition.bodyHash = this.hashBody(new Hasher(), body).value;
+    holder.definition.bodyHash = this.hashBody(new Hasher(), body, isString(docstring) ? docstring : undefined).value;
     this.block(body, { scope, holder });
   }
 

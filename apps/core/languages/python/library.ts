@@ -107,7 +107,7 @@ export const WRAPPING_DECORATOR =
 
 /** Calls that keep their arguments in their result and run none of them. */
 export const STORING_CALL =
-  /^(property|staticmethod|classmethod|dict|list|tuple|set|frozenset|isinstance|issubclass|functools\.partial(method)?|dataclasses\.field|typing(_extensions)?\.\w+|django\.(urls|conf\.urls|db\.models)\.\w+|django\.dispatch\.receiver|django\.contrib\.admin\.(site\.)?register)$/;
+  /^(property|staticmethod|classmethod|dict|list|tuple|set|frozenset|isinstance|issubclass|functools\.partial(method)?|dataclasses\.field|os\.path\.(join|dirname|abspath|realpath)|pathlib\.Path|typing(_extensions)?\.\w+|django\.(urls|conf\.urls|db\.models)\.\w+|django\.dispatch\.receiver|django\.contrib\.admin\.(site\.)?register)$/;
 
 /** Methods and functions that put their argument somewhere. */
 export const FILLING_METHOD =

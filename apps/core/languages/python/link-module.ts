@@ -7,8 +7,9 @@ import { abstractNames, linkClass } from "./classes.ts";
 import type { Context } from "./context.ts";
 import { linkDecorated, linkKeeping } from "./decorators.ts";
 import { linkDjango, linkDjangoSigns } from "./django.ts";
-import { type Definition, type ModuleBody, ownName } from "./facts.ts";
+import type { Definition, ModuleBody } from "./facts.ts";
 import { MODULE_HOOK } from "./library.ts";
+import { linkUses } from "./link-uses.ts";
 import { isFile, moduleName, packageFolder } from "./modules.ts";
 import { References } from "./references.ts";
 import * as is from "./symbols.ts";
@@ -24,7 +25,7 @@ const KINDS: Record<Definition["kind"], Declaration["kind"]> = {
 const CONSTRUCTION = /\.__(new|init|call)__$/;
 
 /** Links the ways in which a module is used as a whole: imported, passed around, listed or run. */
-function linkNamespace(context: Context, references: References): void {
+function linkNamespace(context: Context, references: References, isTest: (name: string) => boolean): void {
   const { edge, path, names, modules } = context;
   const load = is.loadOf(path);
   const [namespace, everything] = [is.namespace(path), is.everything(path)];
@@ -44,6 +45,7 @@ function linkNamespace(context: Context, references: References): void {
   edge(is.script(path), load, is.SPAWNS);
 
   for (const name of names.namesOf(path)) {
+    if (isTest(name)) continue;
     for (const target of names.attribute(path, name)) {
       if (target.kind === "outside" || target.kind === "missing") continue;
       for (const node of references.nodesOf(target)) {
@@ -52,6 +54,15 @@ function linkNamespace(context: Context, references: References): void {
       }
     }
   }
+}
+
+function linkBuildScript({ file, path }: Context, definitions: Definition[]): void {
+  if (!definitions.some(({ uses }) => uses.imports?.some((module) => /^(setuptools|distutils|skbuild)/.test(module))))
+    return;
+  const hasher = new Hasher();
+  for (const { hash, bodyHash = 0 } of definitions) hasher.hash(hash).hash(bodyHash);
+  const widens = "it sets up the package";
+  file.declare({ name: "package settings", kind: "config", hash: hasher.value, widens, governs: folderOf(path) });
 }
 
 export function linkModule(context: Context, { definitions, early }: ModuleBody): void {
@@ -71,11 +82,12 @@ export function linkModule(context: Context, { definitions, early }: ModuleBody)
     return definition.parent ? classAround(byName.get(definition.parent)) : undefined;
   }
   const isTestFile = context.settings.isTestFile(path) || nameOf(path).startsWith("test");
+  const isTest = (name: string) => isTestFile && /^test/i.test(name);
 
   for (const definition of definitions) {
     const { name, kind, parent, bodyHash, lines } = definition;
     const hasher = new Hasher().hash(definition.hash);
-    for (const missing of references.link(definition, classAround(definition))) hasher.text(missing);
+    for (const missing of linkUses(context, references, definition, classAround(definition))) hasher.text(missing);
     if (kind === "class") for (const method of abstractNames(names.ancestry(path, name))) hasher.text(method);
     if (kind === "load") {
       const isStarred = (global: string) =>
@@ -98,30 +110,15 @@ export function linkModule(context: Context, { definitions, early }: ModuleBody)
     if (kind === "function")
       linkFixture(context, definition, parent === undefined ? load : declarationNode(path, parent));
     if (parent !== undefined || kind === "load") continue;
-    edge(node, load);
     if (broken) edge(load, node);
-    if (!(isTestFile && /^test/i.test(ownName(name)))) linkDecorated(context, references, definition);
+    if (isTest(name)) continue;
+    edge(node, load);
+    linkDecorated(context, references, definition);
     const family = kind === "class" ? inside.filter((member) => CONSTRUCTION.test(member.name)) : [definition];
     if (kind === "class" || kind === "function") linkKeeping(context, references, node, family.flatMap(withNested));
   }
-  if (nameOf(path) === "setup.py") {
-    const hash = definitions.reduce(
-      (hasher, { hash, bodyHash }) => hasher.hash(hash).hash(bodyHash ?? 0),
-      new Hasher(),
-    ).value;
-    const isBuildScript = definitions.some(({ uses }) =>
-      uses.imports?.some((module) => /^(setuptools|distutils|skbuild)/.test(module)),
-    );
-    if (isBuildScript)
-      file.declare({
-        name: "package settings",
-        kind: "config",
-        hash,
-        widens: "it sets up the package",
-        governs: folderOf(path),
-      });
-  }
-  linkNamespace(context, references);
+  if (nameOf(path) === "setup.py") linkBuildScript(context, definitions);
+  linkNamespace(context, references, isTest);
   linkDjango(context, references, definitions);
   linkDjangoSigns(context);
   linkTests(context, references);

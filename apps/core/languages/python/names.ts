@@ -2,7 +2,7 @@ import { append, groupBy } from "../../collections.ts";
 import { declarationNode, type Node } from "../nodes.ts";
 import { type ClassOutline, ownName, type Path, type PythonProject } from "./facts.ts";
 import { isBuiltin, isDunder } from "./library.ts";
-import { isFile, type Module, type Modules, moduleName } from "./modules.ts";
+import { isFile, type Module, type Modules, moduleName, packageFolder } from "./modules.ts";
 import { extendPath, splitFirst } from "./scope.ts";
 
 /** What a path means. `rest` holds the attributes that follow it, dotted. */
@@ -24,6 +24,9 @@ export interface Ancestry {
   /** Qualified names of the bases outside the repository, with "" for one that does not resolve. */
   outside: string[];
 }
+
+const distinct = (targets: Target[]): Target[] =>
+  targets.length < 2 ? targets : [...new Map(targets.map((target) => [JSON.stringify(target), target])).values()];
 
 /** Resolves names through imports and re-exports. */
 export function nameResolver(project: PythonProject, modules: Modules) {
@@ -82,8 +85,7 @@ export function nameResolver(project: PythonProject, modules: Modules) {
 
   const cached = project.memo("attribute", (key) => {
     const [module = "", name = ""] = key.split("\0");
-    const targets = lookUp(module, name, new Set());
-    return [...new Map(targets.map((target) => [JSON.stringify(target), target])).values()];
+    return distinct(lookUp(module, name, new Set()));
   });
   const attribute = (module: Module, name: string) => cached(`${module}\0${name}`);
 
@@ -108,7 +110,9 @@ export function nameResolver(project: PythonProject, modules: Modules) {
       return found.length > 0 ? descend(found, rest, next) : [{ kind: "outside", name: written, rest }];
     }
     const [name, rest] = splitFirst(path);
-    const found = next(file, name);
+    const isUnbound =
+      !bindingsOf(file).has(name) && !outlineOf(file)?.stars.length && packageFolder(file) === undefined;
+    const found = isUnbound ? [] : next(file, name);
     if (found.length > 0) return descend(found, rest, next);
     if (isBuiltin(name)) return [{ kind: "outside", name, rest }];
     const outsideStars = outlineOf(file)?.stars.filter((star) => modules.find(file, star).length === 0) ?? [];

@@ -1,4 +1,6 @@
+import { valueFor } from "../../collections.ts";
 import type { Extract, Facts, Language } from "../language.ts";
+import type { Node } from "../nodes.ts";
 import { linkConfig, parseIni, readConfig, type Table, tableAt } from "./config.ts";
 import type { Context } from "./context.ts";
 import { linkDependencies, readLock, readPipfileLock, readRequirements, unparsedDependencies } from "./dependencies.ts";
@@ -6,6 +8,7 @@ import type { Body, Outline } from "./facts.ts";
 import { linkModule } from "./link-module.ts";
 import { moduleFinder } from "./modules.ts";
 import { nameResolver } from "./names.ts";
+import { effectsOfName } from "./outside.ts";
 import { settingsReader } from "./settings.ts";
 import { linkTemplate, readTemplate } from "./templates.ts";
 
@@ -50,6 +53,8 @@ export const python: Language<Outline, Body> = {
     const settings = settingsReader(project);
     const modules = moduleFinder(project, settings);
     const names = nameResolver(project, modules);
+    const effects = new Map<string, Node[]>();
+    const effectsOf = (name: string) => valueFor(effects, name, () => effectsOfName(name));
     return (file) => {
       const context: Context = {
         project,
@@ -58,7 +63,8 @@ export const python: Language<Outline, Body> = {
         names,
         file,
         path: file.path,
-        edge: (from, to, when) => file.edge(from, to, when),
+        effectsOf,
+        edge: file.edge,
       };
       const { module, config, dependencies, template } = file.body;
       if (module) linkModule(context, module);

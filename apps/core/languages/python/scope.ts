@@ -67,6 +67,10 @@ export class Scope {
     return this.outer.has(name) && this.parent?.kind === "module" ? undefined : this.parent?.functionWith(name);
   }
 
+  private binds(name: string): boolean {
+    return this.names.has(name) || (this.parent?.binds(name) ?? false);
+  }
+
   /** A dotted name as the imports so far spell it out: `np.array` is `numpy.array`. */
   qualify(dotted: string): string {
     const [first, rest] = splitFirst(dotted);
@@ -89,10 +93,29 @@ export class Scope {
     const [first, rest] = splitFirst(dotted);
     if (use !== "needs" && use !== "touches")
       for (const method of this.methods.get(first) ?? []) draft.add("siblings", method);
-    for (const path of this.pathsOf(dotted)) draft.add(use, path);
-    const owner = this.functionWith(first);
+    const isOnlyInClass = this.kind === "class" && this.names.get(first)?.length === 0 && !this.parent?.binds(first);
+    for (const path of isOnlyInClass ? [] : this.pathsOf(dotted)) draft.add(use, path);
+    const owner = isOnlyInClass ? this : this.functionWith(first);
     if (!owner || owner.literals.has(first)) return;
     if (use === "opens") draft.add("traits", "opensAnything");
-    if (rest !== "") for (const name of rest.split(".")) draft.add("mentions", name);
+    if (rest !== "" && use !== "needs") for (const name of rest.split(".")) draft.add("mentions", name);
   }
+}
+
+/** Where an expression stands. */
+export interface Place {
+  scope: Scope;
+  /** The definition that holds its result. */
+  holder: Draft;
+  /** Set if it is evaluated when the file loads: whether its result is only stored, or goes to code that runs then. */
+  atLoad?: "stored" | "run";
+  /** Whether the load-time hash has it already, or need not have it. */
+  hashed?: boolean;
+  inAnnotation?: boolean;
+  /** Its strings describe the decorated definition. */
+  inDecorator?: boolean;
+  /** Its strings are only compared or shown. */
+  inert?: boolean;
+  /** Variables of the lambdas and comprehensions around it. */
+  shadowed?: readonly string[];
 }

@@ -1,7 +1,7 @@
 import { child, childOfType, childrenAt, hashSyntax, isLayout, type SyntaxNode, textOf } from "../syntax-tree.ts";
-import { argumentsOf, ExpressionReader, isLiteral, type Place } from "./expressions.ts";
+import { argumentsOf, ExpressionReader, isLiteral } from "./expressions.ts";
 import type { Binding, Definition, ModuleOutline, Path } from "./facts.ts";
-import { Draft, type Scope } from "./scope.ts";
+import { Draft, type Place, type Scope } from "./scope.ts";
 import { builtText, isString } from "./strings.ts";
 
 export const isDefinition = ({ type }: SyntaxNode): boolean =>

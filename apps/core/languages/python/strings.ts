@@ -3,6 +3,7 @@ import { child, type SyntaxNode, textOf } from "../syntax-tree.ts";
 import type { Use } from "./facts.ts";
 
 export const IDENTIFIER = /[\p{L}_][\p{L}\p{N}_]*/gu;
+export const TEMPLATE_NAME = /\.(html?|txt|xml|jinja2?|j2)$/;
 const DOTTED_NAME = /^[\p{L}_][\p{L}\p{N}_]*([.:][\p{L}_][\p{L}\p{N}_]*)*$/u;
 /** A built name, such as `visit_*`. */
 const NAME_PATTERN = /^(\w*_\*\w*|\w*\*_\w+)$/;

@@ -2,7 +2,10 @@ import { declarationNode, type Node, symbol, symbolsLike } from "../nodes.ts";
 
 // The meeting points of Python's graph. Each is reached by the tests for which its comment is true.
 
-const space = (name: string) => (key: string) => symbol(`python ${name}`, key);
+function space(name: string): (key: string) => Node {
+  const start = symbol(`python ${name}`, "");
+  return (key) => start + key;
+}
 const flag = space("flag");
 
 export const loadOf = (file: string): Node => declarationNode(file, "");
@@ -81,5 +84,3 @@ export const model = space("model");
 export const ANY_TEMPLATE = flag("templates");
 /** Some template is rendered. */
 export const RENDERS = flag("renders");
-/** Any package that this requirements file lists may be used. */
-export const packagesIn = space("packages");

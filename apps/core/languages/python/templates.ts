@@ -7,8 +7,6 @@ import { provided, type TemplateBody } from "./facts.ts";
 import { IDENTIFIER } from "./strings.ts";
 import * as is from "./symbols.ts";
 
-export const TEMPLATE_NAME = /\.(html?|txt|xml|jinja2?|j2)$/;
-
 /** Reads a Django or Jinja template: the words in its tags are attributes, and its strings may be other templates. */
 export function readTemplate(text: string): TemplateBody {
   const tags = text

@@ -117,6 +117,15 @@ function harnessOf({ settings, path, project }: Context, isUnittest: boolean): H
   return { runner: "pytest", root: settings.rootOf(folder), launcher, config: config?.path };
 }
 
+/** Whether code adds tests to its module or to a class as the file loads. */
+function makesTests({ name, uses: { refs = [], traits, mentions, imports } }: Definition): boolean {
+  const binds = refs.includes("setattr") || traits?.includes("opensModule") || (name === "" && refs.includes("locals"));
+  if (name === "") return binds || (imports?.includes("pytest_bdd:scenarios") ?? false);
+  return (
+    binds && !/^test/i.test(ownName(name)) && (mentions?.some((mentioned) => /^test\w*\*/.test(mentioned)) ?? false)
+  );
+}
+
 export function linkTests(context: Context, references: References): void {
   const { edge, file, path, project, settings, modules } = context;
   const folder = folderOf(path);
@@ -127,11 +136,16 @@ export function linkTests(context: Context, references: References): void {
   if (!byPytest && !byUnittest && !doctestImports) return;
 
   let tests = byPytest || byUnittest ? collect(context, references, byPytest) : [];
-  const traits = file.body.module?.definitions.flatMap(({ name, uses }) => (name === "" ? (uses.traits ?? []) : []));
+
   const isUnknown = file.unread || file.outline.module?.broken;
-  const generatesTests = byPytest && traits?.includes("opensModule");
+  const generatesTests = (byPytest || tests.length > 0) && file.body.module?.definitions.some(makesTests);
   if ((isUnknown && (byPytest || isDjango)) || generatesTests || doctestImports) {
-    const reaches = [is.everything(path), ...tests.flatMap((test) => test.reaches)];
+    const globals = file.body.module?.definitions.filter(({ parent, kind }) => !parent && kind !== "main") ?? [];
+    const reaches = [
+      ...globals.map(({ name }) => declarationNode(path, name)),
+      is.everything(path),
+      ...tests.flatMap((test) => test.reaches),
+    ];
     const examples = doctestImports?.flatMap((module) => modules.find(path, module).filter(isFile).map(is.namespace));
     const isUnittest = tests.length > 0 ? tests.every((test) => test.isUnittest) : !doctestImports;
     tests = [{ names: [], isUnittest, reaches: examples ? [...reaches, ...examples, is.mention("*")] : reaches }];
@@ -151,15 +165,13 @@ export function linkTests(context: Context, references: References): void {
   const module = relativeTo(harness.root, path)
     .replace(/(\/__init__)?\.py$/, "")
     .replaceAll("/", ".");
-  const declared = new Set<string>();
+
   for (const { names, reaches } of tests) {
     const name = [path, ...names].join("::");
-    const node = symbol("python test", name);
-    for (const to of [...reaches, session]) edge(node, to);
-    if (declared.has(name)) continue;
-    declared.add(name);
+
     const suite = names.length > 1 ? [path, ...names.slice(0, -1)].join("::") : undefined;
     const selector = harness.runner === "django" ? [module, ...names].join(".") : undefined;
-    file.test({ name, file: path, suite, selector, harness }, node);
+    const test = { name, file: path, suite, selector, harness };
+    for (const node of [...reaches, session]) file.test(test, node);
   }
 }
