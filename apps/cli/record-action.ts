@@ -7,20 +7,18 @@ import { findCheckout } from "../core/git/checkout.ts";
 import { bundleOfFiles } from "../core/history/bundle.ts";
 import { prepareLocalRun } from "../core/history/local-run.ts";
 import { filesNamed, readReportFiles } from "../core/history/report-files.ts";
-import { localKeeper, sendBundle, serverKeeper, syncCheckout } from "./keepers.ts";
+import { type Keeper, localKeeper, sendBundle, serverKeeper, syncCheckout } from "./keepers.ts";
 import { localOptions } from "./local-selection.ts";
 import type { RecordFlags } from "./run.ts";
 import { recordedLines } from "./run-output.ts";
 import { chosenServer } from "./server-choice.ts";
 import type { Terminal } from "./terminal.ts";
 
-async function recordInCheckout(root: string, given: string[], flags: RecordFlags, terminal: Terminal) {
+async function recordingIn(root: string, given: string[], keeper: Keeper, flags: RecordFlags, terminal: Terminal) {
   const { env } = terminal;
-  const server = chosenServer(flags, env);
   const { home, limits } = await localOptions(root, terminal);
   const cwd = realpathSync.native(terminal.cwd);
   const { reports, paths } = await readReportFiles(given, { root, cwd, limits });
-  const keeper = server ? serverKeeper(server, root, flags.name, terminal) : localKeeper(root, flags.name, terminal);
   const { commits, repository } = await syncCheckout(keeper, root, home);
   const prepared = await prepareLocalRun({
     root,
@@ -33,7 +31,13 @@ async function recordInCheckout(root: string, given: string[], flags: RecordFlag
     options: { ...(await localOptions(root, terminal)), repository: async () => repository },
     reportPaths: paths,
   });
-  return recordedLines(await keeper.record(await prepared.recordingOf(reports)), keeper.place);
+  return prepared.recordingOf(reports);
+}
+
+async function recordInCheckout(root: string, given: string[], flags: RecordFlags, terminal: Terminal) {
+  const server = chosenServer(flags, terminal.env);
+  const keeper = server ? serverKeeper(server, root, flags.name, terminal) : localKeeper(root, flags.name, terminal);
+  return recordedLines(await keeper.record(await recordingIn(root, given, keeper, flags, terminal)), keeper.place);
 }
 
 /** A CI job may hold nothing but the reports of earlier jobs. Then the server names the tests, by its own copy. */

@@ -68,11 +68,16 @@ test("covers the changed lines: committed, unstaged and untracked", async () => 
 
 test("coverage that comes alone joins the commit's results", async () => {
   const { record, call } = await projectWithHistory();
-  const { run_id } = await record(both());
+  const { run_id, commit_sha: commit } = await record(both());
   const result = await call("analyze_coverage", { report_paths: [reportFile(lcov({ "calc.py": [1] }))] });
   expect(result).toMatchObject({ run_id, tests_passed: true });
   expect(await call("analyze_coverage", { run_id })).toEqual(result);
   expect(await call("analyze_coverage", { run_id: 99 })).toMatchObject({ code: "unknown_run" });
+  const briefed = async (dirty) =>
+    (await call("get_test_history", { briefing: { coverage: { commit, dirty, paths: ["calc.py"] } } })).briefing
+      .coverage;
+  expect(await briefed(false)).toEqual([{ path: "calc.py", found: true, covered: [1], uncovered: [] }]);
+  expect(await briefed(true)).toBeUndefined();
 });
 
 test("runs the project's runner once, however many pages are read", async () => {

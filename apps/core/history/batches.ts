@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 
-/** SQLite works on the main thread. A batch of this size holds it for some tens of milliseconds. */
-export const BATCH_SIZE = 4000;
+/** SQLite works on the main thread, and a batch holds it for some milliseconds. Larger ones also raise peak memory. */
+export const BATCH_SIZE = 500;
 
 /** Prisma binds each value of an `in` list by itself, and allows SQLite fewer than 1,000. */
 export const VALUES_IN_A_LIST = 500;

@@ -32,7 +32,7 @@ async function readDurations(store: Store, repositoryId: string): Promise<Durati
       test[whole ? "whole" : "parts"] += seconds;
       tests.set(testName, test);
     }
-    afterId = cases.at(BATCH_SIZE - 1)?.id;
+    afterId = cases.length < BATCH_SIZE ? undefined : Math.max(...cases.map(({ id }) => id));
   }
   // Go reports a test and also each subtest inside it.
   return new Map([...tests].map(([name, { whole, parts }]) => [name, Math.max(whole, parts)]));

@@ -180,8 +180,10 @@ async function joinRun(store: Store, repositoryId: string, recording: Recording,
 
   const merged = existing?.totalLines && coverage.length > 0 ? await coverageOfRun(store, runId) : coverage;
   const lines = coverage.length > 0 ? lineTotals(merged) : undefined;
+  const filesRun = async () =>
+    existing ? countTestFiles(store, runId) : new Set(results.flatMap(({ file, found }) => (found ? file : []))).size;
   const ranMostFiles = async () =>
-    recording.testFileCount > 0 && (await countTestFiles(store, runId)) >= FULL_SHARE * recording.testFileCount;
+    recording.testFileCount > 0 && (await filesRun()) >= FULL_SHARE * recording.testFileCount;
   const run = await db.testRun.update({
     where: { id: runId },
     data: {

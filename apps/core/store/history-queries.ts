@@ -11,6 +11,15 @@ const list = (ids: readonly number[]) => `(${ids.join(", ") || "NULL"})`;
 const rows = async <Row>({ db }: Store, sql: string, row: z.ZodType<Row>, ...texts: string[]): Promise<Row[]> =>
   z.array(row).parse(await db.$queryRawUnsafe(sql, ...texts));
 
+/** The same as one JSON text. For thousands of rows, that takes the driver and Prisma a fraction of the time. */
+async function manyRows<Row extends z.ZodObject>(store: Store, sql: string, row: Row, ...texts: string[]) {
+  const fields = Object.keys(row.shape).map((name) => `'${name}', "${name}"`);
+  const all = store.dialect === "sqlite" ? `json_group_array(json_object(${fields}))` : "json_agg(found)::text";
+  const text = z.object({ json: z.string().nullable() });
+  const [found] = await rows(store, `SELECT ${all} AS json FROM (${sql}) AS found`, text, ...texts);
+  return z.array(row).parse(JSON.parse(found?.json ?? "[]"));
+}
+
 /** CROSS JOIN makes SQLite start from the results' index, which already has the order that is asked for. */
 const STORED_RESULTS = "test_results r CROSS JOIN recordings g WHERE g.id = r.recording_id AND g.run_id IS NOT NULL";
 
@@ -93,7 +102,7 @@ export async function casesAlreadyFailing(store: Store, caseIds: readonly number
 
 /** For the next `take` cases of a repository: the mean of their last few durations, and where they last ran. */
 export const recentDurations = (store: Store, repositoryId: string, afterId: number, take: number) =>
-  rows(
+  manyRows(
     store,
     `SELECT c.id, c.test_name AS "testName", CASE WHEN c.node_id = c.test_name THEN 1 ELSE 0 END AS whole,
       COALESCE((${newest("r.recording_id")}), 0) AS "recordingId",
@@ -107,7 +116,7 @@ const caseRow = z.object({ id: number, nodeId: z.string(), testName: z.string(),
 
 /** Those of the cases that are stored. Prisma would bind each name by itself, which is many times slower. */
 export const findCases = (store: Store, repositoryId: string, nodeIds: readonly string[]) =>
-  rows(
+  manyRows(
     store,
     `SELECT c.id, c.node_id AS "nodeId", c.test_name AS "testName", c.file_path AS "filePath"
       FROM ${store.dialect === "sqlite" ? "json_each($1)" : "jsonb_array_elements_text($1::text::jsonb)"} AS name

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { commitSchema } from "../history/recording.ts";
+import { commitSchema, fileLinesSchema } from "../history/recording.ts";
 
 // What the `tia` command needs of the history to select, order and record tests in its own checkout.
 
@@ -8,6 +8,8 @@ export const briefingRequestSchema = z.object({
   traces_version: z.string().optional(),
   /** Asks for the order of `tests`, and the usual durations. */
   order: z.object({ tests: z.array(z.string()), changed_files: z.array(z.string()) }).optional(),
+  /** Asks for these files' lines in the commit's newest run that has coverage. */
+  coverage: z.object({ commit: commitSchema, dirty: z.boolean(), paths: z.array(z.string()) }).optional(),
 });
 
 export const briefingSchema = z.object({
@@ -20,6 +22,7 @@ export const briefingSchema = z.object({
   }),
   commits: z.array(z.object({ sha: commitSchema, full: z.boolean() })),
   flaky: z.array(z.object({ id: z.string(), test: z.string() })),
+  coverage: z.array(fileLinesSchema).optional(),
   /** `data` is a gzipped trace set, in base64. */
   traces: z.object({ version: z.string(), data: z.string() }).optional(),
   order: z

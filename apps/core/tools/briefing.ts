@@ -1,3 +1,4 @@
+import { coverageOfRun } from "../history/coverage.ts";
 import { usualDurations } from "../history/durations.ts";
 import { markedCases } from "../history/sightings.ts";
 import { recordedCommits } from "../history/survey.ts";
@@ -21,6 +22,19 @@ async function orderOf(store: Store, id: string, { tests, changed_files }: NonNu
   };
 }
 
+async function coverageOf(
+  store: Store,
+  id: string,
+  { commit, dirty, paths }: NonNullable<BriefingRequest["coverage"]>,
+) {
+  const run = await store.db.testRun.findFirst({
+    where: { repositoryId: id, commitSha: commit, dirty, totalLines: { not: null } },
+    orderBy: { id: "desc" },
+  });
+  const wanted = new Set(paths);
+  return run ? (await coverageOfRun(store, run.id)).filter(({ path }) => wanted.has(path)) : undefined;
+}
+
 export async function brief(request: BriefingRequest, { id, name, monitor }: Target, call: Call): Promise<Briefing> {
   const store = await call.store();
   const packed = request.traces_version === undefined ? null : await packedTraces(store, id, request.traces_version);
@@ -29,6 +43,7 @@ export async function brief(request: BriefingRequest, { id, name, monitor }: Tar
     commits: await recordedCommits(store, id),
     flaky: (await markedCases(store, id)).map(({ nodeId, testName }) => ({ id: nodeId, test: testName })),
     traces: packed ? { version: packed.version, data: Buffer.from(packed.data).toString("base64") } : undefined,
+    coverage: request.coverage && (await coverageOf(store, id, request.coverage)),
     order: request.order && (await orderOf(store, id, request.order)),
   };
 }
