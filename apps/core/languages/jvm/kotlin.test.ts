@@ -49,7 +49,8 @@ describe("calls", () => {
       companion object { fun empty() = Wallet(/*companion*/2) }
     }
     object Bank { const val RATE = /*constant*/3; fun lend() = /*object*/4 }
-    class Command { operator fun invoke() = /*invoke*/5 }
+    class Outer { inner class Page { val size = /*inner*/9 } }
+ class Command { operator fun invoke() = /*invoke*/5 }
     class Stored { operator fun getValue(owner: Any?, property: Any) = /*delegate*/6 }
     enum class Coin(val worth: Int) { PENNY(1), POUND(100) { override fun flip() = /*entry*/7 }; open fun flip() = 8 }`),
     [main("Stores")]: source(`interface Store { fun load(key: String = ""): Int }
@@ -79,6 +80,8 @@ describe("calls", () => {
         objects: "listOf(1).map { Bank.lend() }",
         constant: "Bank.RATE",
         invokes: "Command()()",
+        inner: "with(Outer()) { Page() }",
+        reflects: 'Class.forName("shop.SettingsKt").getMethod("greeting")',
         delegates: "val value by Stored()",
         coins: "Coin.entries.map(Coin::flip)",
         stores: "Logged(Memory()).load()",
@@ -116,14 +119,15 @@ describe("calls", () => {
     ["object", "objects"],
     ["constant", "constant"],
     ["invoke", "invokes"],
+    ["inner", "inner"],
     ["delegate", "delegates"],
     ["entry", "coins"],
     ["override", "stores"],
     ["anonymous", "anonymous"],
     ["base", "inherits"],
     ["local", "references"],
-    ["template", "templates"],
-    ["top level", "java calls back, templates"],
+    ["template", "reflects, templates"],
+    ["top level", "java calls back, reflects, templates"],
     ["second", "aliases"],
     ["first", ""],
     ["java getter", "java"],
@@ -149,7 +153,7 @@ describe("calls", () => {
     [
       "a file too large to parse",
       { "src/main/kotlin/second/Pick.kt": `package second\n${"// padding\n".repeat(200_000)}` },
-      20,
+      22,
     ],
   ])("%s", async (_, edits, expected) => {
     if (typeof expected === "number") expect(await project.select(edits)).toHaveLength(expected);

@@ -83,7 +83,7 @@ const samples = [
   [
     "java",
     java,
-    'package a;\nimport b.*;\nclass D<T> extends C {\n  static int e = 1, f[] = {2};\n  @G(h = "i") <U> int j(U... k) {\n    try (var l = new M<T>() { void n() {} }) { return k instanceof O p ? p.q(r -> (int) r) : D.this.e; } catch (S | V w) { return 3; }\n  }\n}\n',
+    'package a;\nimport b.*;\nclass D<T> extends C {\n  static int e = 1, f[] = {2};\n  Runnable x = () -> { int y = 4; };\n  @G(h = "i") <U> int j(U... k) {\n    try (var l = new M<T>() { void n() {} }) { return k instanceof O p ? p.q(r -> (int) r) : D.this.e; } catch (S | V w) { return 3; }\n  }\n}\n',
   ],
 ];
 
@@ -103,6 +103,14 @@ describe.each(samples)("%s", (_, extract, text) => {
       }),
       { seed: 1, numRuns: 40 },
     );
+  });
+
+  test("an edit of any name or number changes a hash", () => {
+    const { hash } = extract(text).body;
+    const unnoticed = [...text.matchAll(/\w+/g)].filter(
+      ({ index }) => extract(`${text.slice(0, index)}z${text.slice(index + 1)}`).body.hash === hash,
+    );
+    expect(unnoticed).toEqual([]);
   });
 
   test("mangled text gives facts", () => {

@@ -150,7 +150,10 @@ class JavaReader extends JavaCode {
       this.visit(child(node, "type"));
       this.visit(value);
       member.type = this.memberType(child(node, "type"));
-      return this.extent(node, (part) => isTypeBody(part) || (part.field === "declarator" && part !== declarator));
+      const children = node.children.filter(
+        (part) => part === declarator || !/^(,|variable_declarator)$/.test(part.type),
+      );
+      return this.extent({ ...node, children }, isTypeBody);
     });
   }
 

@@ -3,6 +3,7 @@ import { declarationNode, type Node } from "../../nodes.ts";
 import { UNPARSED } from "../extract/unparsed.ts";
 import {
   EXTENSION,
+  INNER,
   lastName,
   type Member,
   namesOf,
@@ -69,29 +70,30 @@ function canOverride(member: Member, owner: Scope, base: Member, baseOwner: Scop
   return member.parameters?.length === base.parameters?.length;
 }
 
+function callsOf(name: string, fewest: number, most: number): Node[] {
+  const calls: Node[] = [];
+  for (let arity = Math.min(fewest, MOST_ARGUMENTS); arity <= Math.min(most, MOST_ARGUMENTS); arity++)
+    calls.push(callOf(name, arity));
+  return calls;
+}
+
 /** The ways to use a member on a receiver whose type is not known. */
 function mentionsOf(member: Member, owner: Scope, fewestOfBases: number): Node[] {
   const names = namesOf(member);
   const mentions = names.map(anyUseOf);
   if (member.flags & PRIVATE) return mentions;
-  const calls = (name: string, fewest: number, most: number) => {
-    for (let arity = Math.min(fewest, MOST_ARGUMENTS); arity <= Math.min(most, MOST_ARGUMENTS); arity++)
-      mentions.push(callOf(name, arity));
-  };
   if (isCallable(member)) {
     const [fewest, most] = arityOf(member);
     const hidden = Number((member.flags & EXTENSION) !== 0) + Number((member.flags & SUSPENDS) !== 0);
-    for (const name of names) calls(name, Math.min(fewest, fewestOfBases), most + hidden);
+    for (const name of names) mentions.push(...callsOf(name, Math.min(fewest, fewestOfBases), most + hidden));
     const property = owner.source.outline.kotlin ? undefined : /^(?:get|set|(?=is))(\w+)$/.exec(member.name)?.[1];
     if (property) for (const name of propertyNames(property)) mentions.push(accessOf(name));
     return mentions;
   }
   mentions.push(accessOf(member.name));
-  if (member.kind !== "property") return mentions;
-  // One that runs with its class is reached anyway; the other names only shorten the explanation.
-  calls(member.name, 0, runsWithClass(member) ? -1 : MOST_ARGUMENTS);
-  for (const name of names.slice(1)) calls(name, 0, runsWithClass(member) ? -1 : 2);
-  return mentions;
+  // One that runs with its class is reached anyway.
+  if (member.kind !== "property" || runsWithClass(member)) return mentions;
+  return [...mentions, ...names.flatMap((name) => callsOf(name, 0, name === member.name ? MOST_ARGUMENTS : 2))];
 }
 
 /** Kotlin lowers the leading capitals of an accessor's name: `getURLPath` is `urlPath`, and `setOpen` may be `isOpen`. */
@@ -163,6 +165,10 @@ function linkName({ edge, module, isTest }: ClassContext, type: Type, lineage: L
   edge(named(type), reflected(type), BUILDS_OBJECTS);
   edge(classNamed(qualify(source.outline.package, type.id)), reflected(type));
   edge(classCalled(outline.name), reflected(type));
+  // An inner class is built like a method is called: `outer.Inner()`.
+  if (outline.flags & INNER)
+    for (const mention of [anyUseOf(outline.name), ...callsOf(outline.name, 0, MOST_ARGUMENTS)])
+      edge(mention, reflected(type), instance(type.outer));
   if (outline.kind === "annotation" || outline.members.some((member) => isTest(type, member))) return;
   const annotations = [outline, ...outline.members]
     .flatMap((one) => one.annotations ?? [])
@@ -205,7 +211,11 @@ function linkOutsideCalls(edge: Edge, type: Type, member: Member, node: Node, li
   if (isAccessor(member)) edge(header(type), node, inspected(type));
   const called = calledByBases(lineage);
   const mayOverride = type.source.outline.kotlin ? member.flags & OVERRIDE : !(member.flags & STATIC);
-  if (called === "all" ? mayOverride : namesOf(member).some((name) => called.has(name)))
+  // MapStruct's generated code picks a mapper's methods by their types.
+  const isMapper =
+    type.outline.annotations?.some((name) => lastName(name) === "Mapper") && member.parameters?.length === 1;
+  if (isMapper) edge(header(type), node, instance(type));
+  else if (called === "all" ? mayOverride : namesOf(member).some((name) => called.has(name)))
     edge(header(type), node, instance(type));
   else if (called === "all" && member.kind !== "constant") edge(instance(type), node, LIBRARY);
 }

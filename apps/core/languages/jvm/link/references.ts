@@ -55,7 +55,7 @@ export interface Reach {
   usesStarImport: boolean;
 }
 
-export const emptyReach = (): Reach => ({ nodes: new Set(), external: new Set(), usesStarImport: false });
+const emptyReach = (): Reach => ({ nodes: new Set(), external: new Set(), usesStarImport: false });
 
 /** What is known of an expression: an instance of these types, or with `isClass` the types' own name. */
 type Value = { types: Type[]; isClass?: true } | "unknown" | "platform";

@@ -78,10 +78,7 @@ export function linkSource(workspace: Workspace, file: File, source: Source, bod
   edge(header(source.top), classpath(module));
   if (body.code.length === 0) linkEmpty(file, tests);
   linkCode(workspace, file, source, types, body.code);
-  linkMembers(classes, source.top, source.outline.members);
-  edge(loaded(source.top), header(source.top));
-  if (source.outline.members.some(({ name }) => name === "main"))
-    edge(classNamed(qualify(source.outline.package, nameOf(file.path).replace(/\.kt$/, "Kt"))), reflected(source.top));
+  if (source.outline.members.length > 0) linkTopLevel(classes, source);
   for (const type of types.values()) {
     linkClass(classes, type);
     if (!type.isLocal) linkTests(tests, finder, type);
@@ -89,24 +86,32 @@ export function linkSource(workspace: Workspace, file: File, source: Source, bod
   if (source.outline.unparsed) linkUnparsed(file, tests, body);
 }
 
+/** Kotlin's top-level members, which reflection finds in a class named for the file. */
+function linkTopLevel(classes: ClassContext, { path, top, outline }: Source): void {
+  const { edge } = classes;
+  linkMembers(classes, top, outline.members);
+  edge(loaded(top), header(top));
+  edge(classNamed(qualify(outline.package, nameOf(path).replace(/\.kt$/, "Kt"))), reflected(top));
+  for (const { name, id } of outline.members) edge(anyUseOf(name), declarationNode(path, id), reflected(top));
+}
+
+/** The package of an import, going by the case of its names. */
+const packageOf = (qualified: string) => qualified.replace(/(\.[A-Z]\w*)+(\.\w+)?$|\.\w+$/, "");
+
+const hasPackage = (project: Project, name: string) => project.providers(keys.package(name)).length > 0;
+
 function linkHeader({ project, names }: Workspace, file: File, source: Source, body: SourceBody): void {
   const { imports, starImports, package: packageName } = source.outline;
   // An import of a name that has gone does not compile, even if nothing uses it.
   const hasher = new Hasher().hash(body.headerHash);
-  for (const [, qualified] of imports) {
-    if (qualified.startsWith(`${packageName.split(".", 2).join(".")}.`) && !isFound(names.qualified(qualified)))
-      hasher.text(qualified);
-  }
+  for (const [, name] of imports)
+    if (!isFound(names.qualified(name)) && hasPackage(project, packageOf(name))) hasher.text(name);
   const node = file.declare({ name: "", kind: "load", hash: hasher.value });
   // What is in a file too large to parse is not known, so it is taken to be used by all who can see its package.
   for (const path of project.providers(keys.empty)) {
     const folder = `/${folderOf(path)}`;
     const isIn = (name: string) => folder.endsWith(`/${name.replaceAll(".", "/")}`);
-    const seen = [
-      packageName,
-      ...starImports,
-      ...imports.map(([, name]) => name.replace(/(\.[A-Z]\w*)+(\.\w+)?$|\.\w+$/, "")),
-    ];
+    const seen = [packageName, ...starImports, ...imports.map(([, name]) => packageOf(name))];
     if (folderOf(path) === folderOf(file.path) || seen.some(isIn)) file.edge(node, declarationNode(path, UNPARSED));
   }
 }
@@ -122,10 +127,9 @@ function linkUnparsed(file: File, tests: TestContext, { likelyTests = [] }: Sour
   const node = declarationNode(file.path, UNPARSED);
   file.edge(node, declarationNode(file.path, ""));
   file.edge(classNamed(qualify(tests.packageName, nameOf(file.path).replace(/\.\w+$/, ""))), node);
-  if (likelyTests.length === 0)
-    for (const scanner of [CONTAINER, HILT]) file.edge(scanner, node, classpath(tests.module));
-  // The tests that it inherits are not known.
+  // It may inherit any test, or else be a bean.
   if (likelyTests.length > 0) file.edge(node, ANY_TEST);
+  else for (const scanner of [CONTAINER, HILT]) file.edge(scanner, node, classpath(tests.module));
   for (const [className, methods] of likelyTests)
     for (const method of methods.length > 0 ? methods : [undefined]) addTest(tests, className, method, node);
 }
@@ -139,7 +143,7 @@ function linkCode(workspace: Workspace, file: File, source: Source, types: Map<s
   );
   const { starImports } = source.outline;
   const outsideStars = starImports.filter(
-    (name) => !workspace.project.providers(keys.package(name)).length && !isFound(workspace.names.qualified(name)),
+    (name) => !hasPackage(workspace.project, name) && !isFound(workspace.names.qualified(name)),
   );
   for (const code of all) {
     const scope = types.get(code.scope ?? "") ?? source.top;
