@@ -10,6 +10,7 @@ import { type RecordedRun, recordedRunSchema } from "../core/tools/history-field
 import type { Target } from "../core/tools/target.ts";
 import type { Call } from "../core/tools/tool.ts";
 import type { Remote } from "./remote.ts";
+import { chosenServer } from "./server-choice.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** Where a checkout's history is kept: in this machine's store, or on the team's server. */
@@ -88,7 +89,7 @@ export function serverKeeper(server: string, root: string, name: string | undefi
 }
 
 /** Uses `first` until it fails, and then warns and goes on with `second`. */
-export function withFallback(first: Keeper, second: Keeper, terminal: Terminal): Keeper {
+function withFallback(first: Keeper, second: Keeper, terminal: Terminal): Keeper {
   let current = first;
   const attempt = <Result>(use: (keeper: Keeper) => Promise<Result>) =>
     use(current).catch((error: unknown) => {
@@ -106,6 +107,13 @@ export function withFallback(first: Keeper, second: Keeper, terminal: Terminal):
     brief: (request) => attempt((keeper) => keeper.brief(request)),
     record: (recording, traces) => attempt((keeper) => keeper.record(recording, traces)),
   };
+}
+
+/** The chosen server for as long as it answers, or else this machine's store. */
+export function keeperFor(root: string, flags: { server?: string; name?: string }, terminal: Terminal): Keeper {
+  const server = chosenServer(flags, terminal.env);
+  const local = localKeeper(root, flags.name, terminal);
+  return server ? withFallback(serverKeeper(server, root, flags.name, terminal), local, terminal) : local;
 }
 
 /** Brings the keeper's traces and flaky marks into the checkout's cache files, where `tia affected` reads them. */

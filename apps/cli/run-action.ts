@@ -12,7 +12,7 @@ import { addTraces } from "../core/selection/traces/trace-file.ts";
 import type { TraceSet } from "../core/selection/traces/trace-set.ts";
 import { counted } from "../core/text.ts";
 import type { Briefing } from "../core/tools/briefing-fields.ts";
-import { localKeeper, serverKeeper, syncCheckout, withFallback } from "./keepers.ts";
+import { keeperFor, syncCheckout } from "./keepers.ts";
 import { localOptions } from "./local-selection.ts";
 import type { RunFlags } from "./run.ts";
 import { outcomeLines, recordedLines, savingLine } from "./run-output.ts";
@@ -66,8 +66,7 @@ export async function runSelection(flags: RunFlags, terminal: Terminal): Promise
   const shard = flags.shard === undefined ? undefined : parseShard(flags.shard);
   const server = chosenServer(flags, terminal.env);
   const root = await findCheckout(terminal.cwd);
-  const local = localKeeper(root, flags.name, terminal);
-  const keeper = server ? withFallback(serverKeeper(server, root, flags.name, terminal), local, terminal) : local;
+  const keeper = keeperFor(root, flags, terminal);
 
   let options = await localOptions(root, terminal);
   const synced = server && (await syncCheckout(keeper, root, options.home).catch(warn("The history cannot be read")));

@@ -4,7 +4,6 @@ import type { Bundle } from "../history/bundle.ts";
 import { type Project, reportMapper } from "../history/mapping.ts";
 import type { Recording } from "../history/recording.ts";
 import { projectOf, recordedCommits, surveyRun, type Tested } from "../history/survey.ts";
-import { storedTraces } from "../history/traces.ts";
 import { parseStatus, type WorkState } from "../history/work-state.ts";
 import { withSource } from "../monitoring/source.ts";
 import { bundleReports, testInstructions } from "../runners/instructions.ts";
@@ -98,9 +97,8 @@ export async function recordingOfBundle(
 ): Promise<Recording> {
   const { commit, branch, dirty } = stateOf(bundle, request);
   const scope = upload.details.scope === "all" || upload.details.scope === "some" ? upload.details.scope : "unknown";
-  const store = await call.store();
-  const recorded = await recordedCommits(store, target.id);
-  const options = { ...selectOptions(call, target), traces: await storedTraces(store, target.id) };
+  const recorded = await recordedCommits(await call.store(), target.id);
+  const options = selectOptions(call, target);
   const survey = await withCopy(target, commit, call, (tested) =>
     // The server has not seen uncommitted or unpushed code, so it compares nothing with it.
     surveyRun({
