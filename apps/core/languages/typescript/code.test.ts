@@ -79,6 +79,11 @@ selects(
     ["a new test is picked", { "new.spec.js": "test('new', () => {});" }, "new"],
     ["a comment that acts is code", { "add.test.ts": ["import", "// @jsxImportSource preact\nimport"] }, "add"],
     ["a syntax error picks the file's importers", { "other.ts": ["=> 'less'", "=> ("] }, "add every lazy more mul sub"],
+    [
+      "a name that is declared twice stops the whole file",
+      { "other.ts": ["'less'", "{ let a; let a; }"] },
+      "add every lazy more mul sub",
+    ],
     ["a syntax error in a test picks it", { "add.test.ts": ["test(", "test(("] }, "add"],
   ],
 );

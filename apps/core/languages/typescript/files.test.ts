@@ -185,6 +185,28 @@ selects(
   ],
 );
 
+selects(
+  "code that only a string names",
+  {
+    "package.json":
+      '{"name": "kit", "bin": {"kit-cli": "dist/cli.js"}, "dependencies": {"pino-pretty": "1", "pino": "1"}}',
+    "package-lock.json": "{}",
+    "src/cli.ts": "console.log('cli');",
+    "src/load.ts":
+      "export const load = (name) => require(name); export const usual = () => load('./plugins/usual.js');",
+    "src/plugins/usual.js": "module.exports = 1;",
+    "src/extras/report.js": "module.exports = class { onDone() { return 'done'; } };",
+    "test/bin.test.ts": "import { execa } from 'execa'; execa('kit-cli');",
+    "test/load.test.ts": "import { load } from '../src/load'; load('./extras/report');",
+    "test/log.test.ts": "import pino from 'pino'; pino({ transport: { target: 'pino-pretty' } });",
+  },
+  [
+    ["a package's command", { "src/cli.ts": ["'cli'", "''"] }, "bin"],
+    ["a class in a module that a loader is told of", { "src/extras/report.js": ["'done'", "''"] }, "load"],
+    ["a package that a library is told of", { "package.json": ['"1"', '"2"'] }, "log"],
+  ],
+);
+
 const LOCKFILES = {
   "package-lock.json": JSON.stringify({
     packages: {

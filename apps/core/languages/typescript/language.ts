@@ -1,5 +1,5 @@
 import type { Language } from "../language.ts";
-import { LOCKFILES } from "./entry.ts";
+import { LOCKFILES } from "./dialects.ts";
 import type { Body, Outline } from "./facts.ts";
 import { createLinker } from "./link/link.ts";
 

@@ -56,6 +56,7 @@ function handOver(walker: Walker, library: string, argument: Node | null, steps 
   if (node?.type === "NewExpression") inside(node.callee);
   else if (node?.type === "ArrayExpression") node.elements.forEach(inside);
   else if (node?.type === "ObjectExpression") node.properties.forEach(inside);
+  else if (node?.type === "ArrowFunctionExpression") inside(node.body);
   else if (node?.type === "Property") inside(node.value);
   else if (node?.type === "ThisExpression") walker.use(walker.self, "", "handed over", library);
   else if (node?.type === "Identifier") {

@@ -3,7 +3,8 @@ import { noteString } from "./strings.ts";
 import type { TopLevel } from "./top-level.ts";
 
 /** A comment, or a script block with its attributes, whose values may hold `>`. */
-const BLOCKS = /<!--[\s\S]*?(?:-->|$)|(<script\b((?:"[^"]*"|'[^']*'|[^>"'])*)(?<!\/)>)([\s\S]*?)(?:<\/script\s*>|$)/g;
+const BLOCKS =
+  /<!--[\s\S]*?(?:-->|$)|(<script\b((?:"[^"]*"|'[^']*'|[^>"']){0,2000})(?<!\/)>)([\s\S]*?)(?:<\/script\s*>|$)/g;
 const SPECIFIERS = /(?:<(?:script|template|style)\b[^<>]*\bsrc=|\bimport\()["']([^"'\n]+)["']/g;
 
 const blank = (text: string) => text.replace(/[^\n]+/g, "");

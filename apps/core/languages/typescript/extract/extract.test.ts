@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { LOCKFILES } from "../entry.ts";
+import { LOCKFILES } from "../dialects.ts";
 import { language } from "../language.ts";
 
 /** Each space is a place where layout or a comment may go. */

@@ -8,13 +8,17 @@ export type Lang = "ts" | "tsx" | "jsx" | "dts";
 const RAW_TRANSFER_AFTER = 200_000;
 let parsedSoFar = 0;
 
-/** The syntax tree, or why there is none. */
-export function parse(text: string, lang: Lang): { program: Program; comments: Comment[] } | string {
+/** The syntax tree, or why there is none. Semantic errors, such as a name declared twice, stop a whole file too. */
+export function parse(
+  text: string,
+  lang: Lang,
+  showSemanticErrors: boolean,
+): { program: Program; comments: Comment[] } | string {
   if (mayBeTooDeep(text)) return "it is nested too deeply to parse";
   parsedSoFar += text.length;
   const rawTransfer = parsedSoFar > RAW_TRANSFER_AFTER && rawTransferSupported();
   const attempt = (sourceType: "module" | "commonjs") =>
-    parseSync("file", text, { lang, sourceType, rawTransfer, preserveParens: false });
+    parseSync("file", text, { lang, sourceType, rawTransfer, showSemanticErrors, preserveParens: false });
   const module = attempt("module");
   const [error] = module.errors;
   if (!error) return module;

@@ -98,7 +98,8 @@ function opaque(text: string, problem: string): SourceFacts {
 }
 
 function readProgram(text: string, lang: Lang, more?: (top: TopLevel, program: Program) => void): SourceFacts {
-  const parsed = parse(text, lang);
+  // A component's two scripts may each declare a name.
+  const parsed = parse(text, lang, lang !== "dts" && !more);
   if (typeof parsed === "string") return opaque(text, parsed);
   const file = new FileDraft(text);
   const top = new TopLevel(file);

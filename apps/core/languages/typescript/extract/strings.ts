@@ -6,6 +6,8 @@ import { builtText, calledName, dottedName, isPathJoin, keyOf } from "./syntax.t
 /** Longer text is prose or data. */
 const LONGEST_NAME = 240;
 const MEMBER_NAMES = /^[\p{L}_$][\p{L}\p{N}_$]*(\.[\p{L}_$][\p{L}\p{N}_$]*)*$/u;
+/** The name of a package or a command, or a quoted key. */
+const HYPHENATED = /^(@[\w-]+\/)?[a-z][a-z\d-]*$/;
 const MEMBER_PATTERN = /^([\w$]*)\*(?:[\w$*]*\*)?([\w$]*)$/;
 /** Has an extension, or a slash and is no URL path. */
 const PATH = /\.[a-z][a-z\d]*\}?$|^[^/\s]+[/\\]\S*$/i;
@@ -25,7 +27,7 @@ export function noteString(draft: Draft, text: string): void {
   if (MEMBER_NAMES.test(text)) {
     if (!text.includes(".")) draft.add("mentions", text);
     else for (const name of text.split(".")) draft.add("mentions", name);
-  }
+  } else if (HYPHENATED.test(text)) draft.add("mentions", text);
   if (PATH.test(text)) notePath(draft, text);
   if (text.includes(" ")) for (const script of text.match(SCRIPTS_IN_COMMAND) ?? []) notePath(draft, script);
 }

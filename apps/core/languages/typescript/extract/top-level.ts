@@ -1,10 +1,11 @@
 // biome-ignore-all lint/correctness/noVoidTypeReturn: a case reads its node and is done.
 import type { Node, Span, VariableDeclaration } from "oxc-parser";
-import { ITSELF, MENTIONED, type Reference, SELF, WHOLE_EXPORT } from "../facts.ts";
+import { ITSELF, type Reference, SELF, WHOLE_EXPORT } from "../facts.ts";
 import { readClass, readObject } from "./classes.ts";
 import type { Draft, FileDraft } from "./draft.ts";
 import { isInert } from "./inert.ts";
-import { boundNames, dottedName, isFunction, keyOf, plainBindings, unwrapped } from "./syntax.ts";
+import { readStore } from "./stores.ts";
+import { boundNames, dottedName, type FunctionNode, isFunction, keyOf, plainBindings, unwrapped } from "./syntax.ts";
 import { readType } from "./types.ts";
 import { Walker } from "./walker.ts";
 
@@ -32,12 +33,12 @@ export class TopLevel {
   hasModuleSyntax = false;
   readonly walker: Walker;
   /** Functions, classes and objects that this file makes, so that no other name stands for them yet. */
-  private readonly owned = new Map<string, Draft>();
+  readonly owned = new Map<string, Draft>();
   private readonly hoisted = new Set<string>();
   /** How many statements that run code came so far. A value that moves past one may no longer be there for it. */
-  private effects = 0;
+  effects = 0;
 
-  constructor(private readonly file: FileDraft) {
+  constructor(readonly file: FileDraft) {
     this.walker = new Walker(file);
   }
 
@@ -136,7 +137,7 @@ export class TopLevel {
       case "VariableDeclaration":
         return this.variables(node);
       case "ExpressionStatement":
-        if (this.commonJs(node.expression) || this.store(node.expression)) return;
+        if (this.commonJs(node.expression) || readStore(this, node.expression)) return;
         if (
           node.expression.type === "CallExpression" &&
           /^(before|after)(Each)?$/.test(dottedName(node.expression.callee))
@@ -230,48 +231,6 @@ export class TopLevel {
     return true;
   }
 
-  /** Reads `own.a = value` or `Object.assign(own, value)`, which matter only to the users of `own`. */
-  private store(node: Node): boolean {
-    let parts: Node[] = [];
-    if (node.type === "AssignmentExpression" && node.operator === "=" && node.left.type === "MemberExpression")
-      parts = [node.left, node.right];
-    else if (node.type === "CallExpression" && dottedName(node.callee) === "Object.assign") parts = node.arguments;
-    const [target, ...values] = parts;
-    const [root = "", ...members] = target ? dottedName(target).split(".") : [];
-    const owner = this.owned.get(root);
-    if (!owner || !values.every((value) => this.isInert(value))) return false;
-    const draft = this.file.declareIn(owner, members.join(".") || "assign", "value", node);
-    draft.head.code(this.effects);
-    if (members.filter((member) => member !== "prototype").length > 1) {
-      // The value goes into an object that may have other names too, or may not exist.
-      this.file.load.hasher.text(draft.unit.name);
-      draft.unit.stored = members.at(-1);
-    }
-    const method = node.type === "AssignmentExpression" ? this.walker.functionIn(node.right) : undefined;
-    this.walker.self = `@${root}`;
-    if (method) this.asFunction(draft, method);
-    else if (node.type === "CallExpression" && owner.unit.kind === "function")
-      this.assignToFunction(draft, owner, node, values);
-    else this.walker.within(draft, () => this.walker.all(values));
-    this.walker.self = "exports";
-    return true;
-  }
-
-  /** What is copied onto a function becomes its members, so a namespace's exports need a mention. */
-  private assignToFunction(draft: Draft, owner: Draft, span: Span, values: Node[]): void {
-    const { walker } = this;
-    const whole = this.file.declareIn(owner, "assign(all)", "value", span);
-    whole.unit.member = "";
-    walker.within(whole, () => walker.all(values));
-    walker.within(draft, () => {
-      for (const value of values) {
-        if (value.type === "Identifier" && /^#\d+$/.test(this.file.bindings.get(value.name) ?? ""))
-          walker.use(value.name, ` ${MENTIONED}`);
-        else walker.walk(value);
-      }
-    });
-  }
-
   private variables(node: VariableDeclaration): void {
     for (const declarator of node.declarations) {
       const { id, init } = declarator;
@@ -308,7 +267,7 @@ export class TopLevel {
   }
 
   /** Whether a value can be made without running code. If so, what it reads is noted. */
-  private isInert(value: Node | null): boolean {
+  isInert(value: Node | null): boolean {
     const reads: string[] = [];
     if (!isInert(value, reads)) return false;
     const chains = reads.map((read) => read.split("."));
@@ -318,7 +277,7 @@ export class TopLevel {
     return true;
   }
 
-  private asFunction(draft: Draft, node: Parameters<Walker["function"]>[0]): void {
+  asFunction(draft: Draft, node: FunctionNode): void {
     draft.unit.kind = "function";
     this.walker.functionUnit(draft, node);
   }

@@ -1,7 +1,8 @@
 // biome-ignore-all lint/correctness/noVoidTypeReturn: a case reads its node and is done.
-import type { Node, VariableDeclaration } from "oxc-parser";
+import type { Node } from "oxc-parser";
 import { ANY_MEMBER, ITSELF } from "../facts.ts";
-import { noteComputedMember, readCall } from "./calls.ts";
+import { readPattern, readVariables } from "./bindings.ts";
+import { readCall } from "./calls.ts";
 import { readClass } from "./classes.ts";
 import type { Draft, FileDraft, Use } from "./draft.ts";
 import { noteBuiltString, noteComputedImport, noteString } from "./strings.ts";
@@ -68,7 +69,7 @@ export class Walker {
         if (node.type === "ClassDeclaration" && node.id) this.file.bind(node.id.name);
         return readClass(this, node, false);
       case "VariableDeclaration":
-        return this.variables(node);
+        return readVariables(this, node);
       case "TSAsExpression":
       case "TSSatisfiesExpression":
       case "TSTypeAssertion":
@@ -111,7 +112,7 @@ export class Walker {
       }
       case "ObjectPattern":
       case "ArrayPattern":
-        return this.pattern(node);
+        return readPattern(this, node);
       case "AssignmentExpression":
         hasher.text(node.operator);
         if (this.passesOnModule(node.left, node.right)) return;
@@ -160,7 +161,7 @@ export class Walker {
         return draft.act("jsx");
       case "CatchClause":
         file.enterScope();
-        this.pattern(node.param, false);
+        readPattern(this, node.param, false);
         this.walk(node.body);
         return file.leaveScope();
       case "SwitchStatement":
@@ -283,53 +284,6 @@ export class Walker {
     this.shown(source);
   }
 
-  private variables(node: VariableDeclaration): void {
-    if (node.declare) return readType(this.file, node);
-    const isVar = node.kind === "var";
-    this.draft.hasher.text(node.kind);
-    for (const { id, init } of node.declarations) {
-      this.pattern(id, isVar);
-      if (init && node.kind === "const" && id.type === "Identifier") this.file.noteConstant(id.name, init);
-      if (init) noteComputedMember(this, init);
-      const bindings = init && syntax.moduleRead(init) && syntax.plainBindings(id);
-      const module = init && bindings && this.loadModule(init);
-      if (!bindings || !module) this.named(syntax.keyOf(id), init);
-      else
-        for (const [name, members] of bindings)
-          if (!this.file.bind(name, isVar, module + members)) this.draft.add("references", module + members);
-    }
-  }
-
-  /** A pattern that declares names, or with `isVar` left out, one that is assigned to. */
-  pattern(node: Node | null, isVar?: boolean): void {
-    if (!node) return void this.draft.hasher.code(0);
-    const hasher = this.draft.hasher.code(shapes.get(node.type)?.code ?? 0);
-    if ("typeAnnotation" in node) readType(this.file, node.typeAnnotation, this.emitsTypes);
-    if ("decorators" in node && node.decorators?.length) this.all(node.decorators);
-    switch (node.type) {
-      case "Identifier":
-        hasher.text(node.name);
-        if (childAt(node, "optional")) this.file.types.hasher.text(node.name);
-        return isVar === undefined ? this.use(node.name) : void this.file.bind(node.name, isVar);
-      case "ObjectPattern":
-      case "ArrayPattern":
-        for (const part of node.type === "ObjectPattern" ? node.properties : node.elements) this.pattern(part, isVar);
-        return void hasher.code(1);
-      case "Property":
-        this.draft.mention(this.key(node.key, node.computed));
-        return this.pattern(node.value, isVar);
-      case "AssignmentPattern":
-        this.pattern(node.left, isVar);
-        return this.walk(node.right);
-      case "RestElement":
-        return this.pattern(node.argument, isVar);
-      case "TSParameterProperty":
-        return this.pattern(node.parameter, isVar);
-      default:
-        this.walk(node);
-    }
-  }
-
   /** The function in a value, if that is all there is to it. The types around it are read. */
   functionIn(value: Node | null): syntax.FunctionNode | undefined {
     const node = value && syntax.unwrapped(value);
@@ -363,7 +317,7 @@ export class Walker {
     if (node.id && node.type === "FunctionExpression") file.bind(node.id.name);
     readType(file, node.typeParameters);
     readType(file, node.returnType, emitsTypes);
-    for (const parameter of node.params) if (syntax.keyOf(parameter) !== "this") this.pattern(parameter, false);
+    for (const parameter of node.params) if (syntax.keyOf(parameter) !== "this") readPattern(this, parameter, false);
     this.emitsTypes = undefined;
     own?.startBody();
     file.enterScope(true);

@@ -1,7 +1,7 @@
 import { append } from "../../../collections.ts";
 import { folderOf, isInside, joinPath, nameOf, relativeTo } from "../../../paths.ts";
 import type { Project } from "../../language.ts";
-import { isDeclarationFile } from "../entry.ts";
+import { isDeclarationFile } from "../dialects.ts";
 import type { Outline } from "../facts.ts";
 import { at, textsAt } from "../value.ts";
 import type { Package, Packages } from "./packages.ts";

@@ -67,7 +67,14 @@ function edgesToNamed(scope: Scope, from: string, written: string): Edge[] {
     const matched = globbed(scope, from, pattern) ?? [];
     if (matched.length > 0) return matched.map(always);
   }
-  return placesNamed(scope, from, text).flatMap((path): Edge[] => {
+  const places = placesNamed(scope, from, text);
+  // A loader elsewhere may be given a module's name, relative to a folder of its own.
+  if (places.length === 0 && /\/[\w-]+$/.test(text))
+    return [".js", ".ts"]
+      .flatMap((extension) => pathsNamed(project, from, text + extension))
+      .flatMap(scope.wholeNodes)
+      .map(whenRun);
+  return places.flatMap((path): Edge[] => {
     if (path === from) return [];
     if (!project.has(path)) return edgesToFolder(scope, from, path, text, text !== written || isRelative(text));
     if (!scope.isCode(path)) return [[fileNode(path)]];

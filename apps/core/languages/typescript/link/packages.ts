@@ -1,7 +1,7 @@
 import { folderOf, foldersAbove, joinPath } from "../../../paths.ts";
 import type { Project } from "../../language.ts";
 import { declarationNode, type Node } from "../../nodes.ts";
-import { LOCKFILES } from "../entry.ts";
+import { LOCKFILES } from "../dialects.ts";
 import type { Outline } from "../facts.ts";
 import { DEPENDENCY_FIELDS, entriesAt, textsAt, type Value } from "../value.ts";
 

@@ -1,7 +1,7 @@
 import { append } from "../../../collections.ts";
 import type { Project } from "../../language.ts";
 import { declarationNode, type Node } from "../../nodes.ts";
-import { isDeclarationFile } from "../entry.ts";
+import { isDeclarationFile } from "../dialects.ts";
 import { ANY_MEMBER, ITSELF, type Outline, type Reference, SELF, WHOLE_EXPORT } from "../facts.ts";
 import { exportsNode, membersNode, mention, READS_FILES, RUNS_NAMED_CODE } from "./graph-nodes.ts";
 import type { Loaded } from "./modules.ts";
@@ -51,6 +51,21 @@ export function createReferences(project: Project<Outline>, load: (path: string,
     return { ...outline, exports };
   });
 
+  /** A barrel's star exports by the names that they surely hold, and under `*` those that may hold any. */
+  const starsByName = project.memo("stars", (path) => {
+    const byName = new Map<string, number[]>();
+    const barrel = moduleOf(path);
+    for (const star of barrel?.stars ?? []) {
+      const { files, outside } = load(path, barrel?.modules[star] ?? SELF);
+      const module = files.length === 1 && !outside ? moduleOf(files[0] ?? "") : undefined;
+      const isListed = module && !module.open && module.stars.length === 0;
+      for (const name of isListed ? module.exports.keys() : [ANY_MEMBER]) append(byName, name, star);
+    }
+    return byName;
+  });
+  const starsFor = (path: string, name: string) =>
+    [name, ANY_MEMBER].flatMap((key) => starsByName(path).get(key) ?? []);
+
   // `seen` is set inside one look-up, where it ends cycles of re-exports. Whole look-ups are cached.
 
   function inModule(path: string, index: number, members: string[], seen?: Set<string>): Target[] {
@@ -92,7 +107,8 @@ export function createReferences(project: Project<Outline>, load: (path: string,
       if (module.open) targets.push(...exported(path, rest, seen));
     } else {
       targets.push(...behind(WHOLE_EXPORT, members));
-      if (targets.length === 0) for (const star of module.stars) targets.push(...inModule(path, star, members, seen));
+      if (targets.length === 0)
+        for (const star of starsFor(path, name)) targets.push(...inModule(path, star, members, seen));
       if (targets.length === 0 && module.open) targets.push({ kind: "exports", path });
     }
     return targets;

@@ -4,7 +4,7 @@ import { fileNode, type Node } from "../../nodes.ts";
 import type { Outline } from "../facts.ts";
 import { createSuites } from "../suites/suites.ts";
 import { createFiles } from "./files.ts";
-import { exportsNode, loadNode } from "./graph-nodes.ts";
+import { exportsNode, loadNode, membersNode } from "./graph-nodes.ts";
 import { createModules, type Loaded } from "./modules.ts";
 import { createPackages } from "./packages.ts";
 import { createReferences } from "./references.ts";
@@ -27,7 +27,10 @@ export function createScope(project: Project<Outline>) {
   const load = (path: string, specifier: string): Loaded => loadIn(folderOf(path), specifier);
   const isCode = (path: string) => project.outline(path)?.module !== undefined;
   /** What loading a file and using any of it reaches. */
-  const wholeNodes = (path: string): Node[] => (isCode(path) ? [loadNode(path), exportsNode(path)] : [fileNode(path)]);
+  const wholeNodes = (path: string): Node[] => {
+    const classes = project.outline(path)?.module?.classes.map((name) => membersNode(path, name));
+    return classes ? [loadNode(path), exportsNode(path), ...classes] : [fileNode(path)];
+  };
   return {
     project,
     packages,

@@ -1,10 +1,11 @@
-import { folderOf, nameOf } from "../../../paths.ts";
+import { folderOf, joinPath, nameOf } from "../../../paths.ts";
 import { Hasher, hashText } from "../../hash.ts";
 import type { LinkedFile } from "../../language.ts";
 import { declarationNode, fileNode } from "../../nodes.ts";
-import { LOCKFILES } from "../entry.ts";
+import { LOCKFILES } from "../dialects.ts";
 import type { Body, Outline } from "../facts.ts";
-import { SETTINGS } from "./graph-nodes.ts";
+import { at, entriesAt, textsAt, textsIn } from "../value.ts";
+import { mention, RUNS_NAMED_CODE, SETTINGS } from "./graph-nodes.ts";
 import type { Scope } from "./scope.ts";
 
 type File = LinkedFile<Outline, Body>;
@@ -32,7 +33,7 @@ function declareSettings(file: File, what: string, governs: boolean, more = "") 
   });
 }
 
-function linkManifest({ packages }: Scope, file: File): void {
+function linkManifest({ packages, files, wholeNodes }: Scope, file: File): void {
   const folder = folderOf(file.path);
   const dependencies = [...(packages.inFolder(folder)?.dependencies ?? [])].sort();
   // With no lockfile, nothing tells which packages come along with the one that changed.
@@ -46,7 +47,15 @@ function linkManifest({ packages }: Scope, file: File): void {
     const node = file.declare({ name, kind: "config", hash: hashText(range) });
     for (const locked of packages.lockedNodes(folder, name)) file.edge(node, locked);
     if (TOOLCHAIN.test(name)) file.edge(settings, node);
+    // A library may load a package that it is told the name of.
+    else file.edge(mention(name), node, settings);
   }
+  // A test may start the package's command by its name, or by the path that it reads from the manifest.
+  const { value } = file.outline;
+  const commands = [...entriesAt(value, "bin").map(([name]) => name), ...textsAt(value, "name").map(nameOf), "bin"];
+  const scripts = textsIn(at(value, "bin")).flatMap((path) => files.at(joinPath(folder, path)));
+  for (const command of new Set(commands))
+    for (const node of new Set(scripts.flatMap(wholeNodes))) file.edge(mention(command), node, RUNS_NAMED_CODE);
 }
 
 function linkTsconfig({ project, tsconfigs }: Scope, file: File): void {

@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { lazy } from "../../../collections.ts";
 import { isInside, joinPath, relativeTo } from "../../../paths.ts";
 import type { Harness } from "../../test.ts";
 import type { Alias } from "../link/modules.ts";
@@ -55,8 +56,10 @@ export function globsIn(root: string, globs: readonly string[]): Matcher {
       list.map((glob) => {
         const [, up = "", rest = ""] = /^((?:\.\.?\/)*)(.*)$/s.exec(glob) ?? [];
         const folder = joinPath(root, up);
-        const fits = picomatch(rest.replace(/\/$/, "") || "**", { dot: true });
-        return (path) => isInside(path, folder) && fits(relativeTo(folder, path));
+        // A warm run matches one file, so most globs need never be compiled.
+        const fits = lazy(() => picomatch(rest.replace(/\/$/, "") || "**", { dot: true }));
+        const start = joinPath(folder, /^([\w-]+\/)*/.exec(rest)?.[0] ?? "");
+        return (path) => isInside(path, start) && fits()(relativeTo(folder, path));
       }),
     );
   const isNegated = (glob: string) => /^!(?!\()/.test(glob);

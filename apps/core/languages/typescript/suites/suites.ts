@@ -1,7 +1,7 @@
 import { folderOf, isInside, joinPath, nameOf, relativeTo } from "../../../paths.ts";
 import type { Project } from "../../language.ts";
 import type { Harness, RunnerName } from "../../test.ts";
-import { isDeclarationFile } from "../entry.ts";
+import { isDeclarationFile } from "../dialects.ts";
 import type { Outline } from "../facts.ts";
 import type { Modules } from "../link/modules.ts";
 import { foldersFrom, type Packages } from "../link/packages.ts";
