@@ -1,16 +1,9 @@
 import type { AffectedTests } from "../core/selection/affected.ts";
+import { commandLine } from "../core/steps/command-line.ts";
 import { counted } from "../core/text.ts";
 
 /** With the range that it is about. */
 export type Affected = AffectedTests & { base_sha: string; base_branch?: string };
-
-const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
-/** A line for a POSIX shell at the repository's root. */
-export function commandLine({ argv, cwd }: { argv: string[]; cwd: string }): string {
-  const line = argv.map(quoted).join(" ");
-  return cwd === "." ? line : `(cd ${quoted(`./${cwd}`)} && ${line})`;
-}
 
 const section = (title: string, lines: string[]) =>
   lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];

@@ -10,7 +10,7 @@ import { apiRoutes } from "./api-routes.ts";
 import { answerPreflight, guardBrowsers } from "./browser-guard.ts";
 import { addressOf, admit, keyOf } from "./callers.ts";
 import type { CallTool } from "./calls.ts";
-import { homePage } from "./home-page.ts";
+import { dashboardRoutes } from "./dashboard-routes.ts";
 import { mcpRoutes } from "./mcp-routes.ts";
 import type { createMetrics } from "./metrics.ts";
 import { sendRefusal } from "./refusal.ts";
@@ -23,7 +23,7 @@ const ROUTES: ((app: FastifyInstance, service: Service, call: CallTool) => unkno
   apiRoutes,
   uploadRoutes,
   webhookRoutes,
-  homePage,
+  dashboardRoutes,
 ];
 
 /** Enough to send the largest upload over a slow line. */

@@ -1,3 +1,3 @@
-import type { AddCommand } from "../terminal.ts";
+import { addReport } from "../report.ts";
 
-export const reportCommands: AddCommand[] = [];
+export const reportCommands = [addReport];

@@ -5,7 +5,7 @@ import { askGit, tryGit } from "./git.ts";
 import type { Range } from "./snapshot.ts";
 
 /** A CI service's clone often holds only the commit under test, so the base is fetched. No branch moves. */
-async function ciBase(root: string, base: string): Promise<string | undefined> {
+export async function ciBase(root: string, base: string): Promise<string | undefined> {
   const present = await findCommit(root, base);
   if (present) return present;
   const depth = (await isShallow(root)) ? ["--depth=1"] : [];

@@ -5,7 +5,7 @@ import { foldersAbove, nameOf } from "../paths.ts";
 import type { Change, Graphs } from "./changes.ts";
 import { isSource, readingOf } from "./facts/extract.ts";
 import { isFixture } from "./file-kinds.ts";
-import { isReferredTo } from "./graph/adjacency.ts";
+import { firstEdge, incoming, isReferredTo } from "./graph/adjacency.ts";
 import type { Graph } from "./graph/graph.ts";
 import { listingOf } from "./graph/listing.ts";
 import { NONE } from "./graph/node-table.ts";
@@ -44,12 +44,29 @@ export function namedFileChanges({ before, after }: Graphs, paths: readonly stri
   return changesAt(after, files, () => ({}));
 }
 
-/** For the tests that may depend on anything in a folder. */
-export function anythingChanges(graph: Graph, paths: readonly string[]): Change[] {
+/** A file of tests that no other file uses. */
+function isLoneTest(graph: Graph, path: string): boolean {
+  const unit = graph.units.get(path);
+  if (!unit?.tests.length) return false;
+  const edges = incoming(graph);
+  const isOwn = (node: number) => [path, ""].includes(graph.table.fileOf(node));
+  return unit.nodes.every((node) =>
+    edges.other.subarray(firstEdge(edges, node), firstEdge(edges, node + 1)).every(isOwn),
+  );
+}
+
+/** For the tests that may depend on anything in a folder, which does not include other tests. */
+export function anythingChanges({ before, after }: Graphs, paths: readonly string[]): Change[] {
   const files = new Map<Node, string[]>();
-  for (const path of paths) for (const folder of foldersAbove(path)) append(files, anythingIn(folder), path);
+  for (const path of paths) {
+    const nodes = foldersAbove(path)
+      .map(anythingIn)
+      .filter((key) => after.table.find(key) !== undefined);
+    if (nodes.length === 0 || isLoneTest(after.files.has(path) ? after : before, path)) continue;
+    for (const key of nodes) append(files, key, path);
+  }
   const cause = "some tests use it through a browser, or reach code whose references cannot be followed";
-  return changesAt(graph, files, () => ({ kind: "anything", cause }));
+  return changesAt(after, files, () => ({ kind: "anything", cause }));
 }
 
 /**

@@ -99,6 +99,20 @@ describe("in one package", () => {
     expect(await project.select(NEW_TAX)).toEqual(["test/checkout.test.js", "test/tax.test.js", "test/total.test.js"]);
   });
 
+  test("a browser test is picked for any code of its app until a rule names it, and not for another test", async () => {
+    const browser = {
+      "playwright.config.js": 'export default { testDir: "e2e" };',
+      "e2e/buy.spec.js": 'import "@playwright/test";',
+    };
+    const project = createProject({ ...SHOP, ...browser });
+    const signIn = { "src/auth/sign-in.js": ["owner", "admin"] };
+    expect(confidences(await project.analyse(signIn))).toEqual({ "test/sign-in.test.js": 95, "e2e/buy.spec.js": 20 });
+    expect(await project.select({ "test/tax.test.js": ["10", "20"] })).toEqual(["test/tax.test.js"]);
+    const rules = [{ id: "buy", filePatterns: ["src/checkout.js"], testPaths: ["e2e"] }];
+    project.repository.commit({ "impact-rules.conf.json": JSON.stringify({ rules }) });
+    expect(await project.select(signIn)).toEqual(["test/sign-in.test.js"]);
+  });
+
   test("a repository over the limit is refused", async () => {
     await expect(
       createProject(SHOP, { limits: { ...DEFAULT_LIMITS, repositoryFiles: 5 } }).analyse({}),

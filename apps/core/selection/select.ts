@@ -62,12 +62,7 @@ async function selectBetween(graphs: Graphs, rules: Rules, options: SelectOption
     for (const test of allTests) if (change.covers?.(test)) evidence.add(test, change.files, ground);
   }
 
-  const changes = [
-    ...code,
-    ...namedFileChanges(graphs, paths),
-    ...packages,
-    ...anythingChanges(graphs.after, [...acting]),
-  ];
+  const changes = [...code, ...namedFileChanges(graphs, paths), ...packages, ...anythingChanges(graphs, [...acting])];
   const narrowing = Narrowing.of(options, graphs.after, tests.after, changes);
   const following: Following = {
     evidence,
