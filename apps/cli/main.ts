@@ -2,19 +2,27 @@ import { Command, CommanderError } from "commander";
 import { messageOf } from "../core/errors.ts";
 import { VERSION } from "../core/installation.ts";
 import { explainFailure } from "../core/store/failures.ts";
-import { analysisCommands } from "./lists/analysis.ts";
-import { historyCommands } from "./lists/history.ts";
-import { onboardingCommands } from "./lists/onboarding.ts";
-import { reportCommands } from "./lists/report.ts";
-import { serviceCommands } from "./lists/service.ts";
+import { addAffected } from "./affected.ts";
+import { callCommand } from "./call.ts";
+import { keysCommand } from "./keys.ts";
+import { addDoctor, addSetup } from "./onboarding.ts";
+import { addReport } from "./report.ts";
+import { addRecord, addRun } from "./run.ts";
+import { serveCommand } from "./serve.ts";
+import { stdioCommand } from "./stdio.ts";
 import type { Terminal } from "./terminal.ts";
 
 const commands = [
-  ...analysisCommands,
-  ...historyCommands,
-  ...reportCommands,
-  ...serviceCommands,
-  ...onboardingCommands,
+  addAffected,
+  addRun,
+  addRecord,
+  addReport,
+  callCommand,
+  serveCommand,
+  stdioCommand,
+  keysCommand,
+  addSetup,
+  addDoctor,
 ];
 
 /** Runs the `tia` command and returns its exit code: 0 done, 1 a finding, 2 an error. */

@@ -1,22 +1,38 @@
 import { type Caller, hasScope } from "../access/caller.ts";
 import { describeIssue, explainIssue } from "../config/config-file.ts";
 import { TiaError } from "../errors.ts";
-import { analysisTools } from "./lists/analysis.ts";
-import { historyTools } from "./lists/history.ts";
-import { monitoringTools } from "./lists/monitoring.ts";
-import { onboardingTools } from "./lists/onboarding.ts";
-import { riskTools } from "./lists/risk.ts";
-import { serviceTools } from "./lists/service.ts";
+import { analyzeCoverage } from "./analyze-coverage.ts";
+import { detectFlakyTests } from "./detect-flaky-tests.ts";
+import { getAffectedTests } from "./get-affected-tests.ts";
+import { getJob } from "./get-job.ts";
+import { getTestHistory } from "./get-test-history.ts";
+import { impactAnalysis } from "./impact-analysis.ts";
+import { predictPrRisk } from "./predict-pr-risk.ts";
+import { recordTestRun } from "./record-test-run.ts";
+import { repoClone } from "./repo-clone.ts";
+import { repoMonitor } from "./repo-monitor.ts";
 import { errorResult, type ToolResult } from "./result.ts";
+import { riskAssessment } from "./risk-assessment.ts";
+import { testRecommendation } from "./test-recommendation.ts";
+import { tiaInit } from "./tia-init.ts";
 import type { Call, Tool } from "./tool.ts";
+import { trainRiskModel } from "./train-risk-model.ts";
 
 export const catalogue: Tool[] = [
-  ...onboardingTools,
-  ...monitoringTools,
-  ...analysisTools,
-  ...historyTools,
-  ...riskTools,
-  ...serviceTools,
+  tiaInit,
+  repoMonitor,
+  repoClone,
+  getAffectedTests,
+  impactAnalysis,
+  testRecommendation,
+  riskAssessment,
+  analyzeCoverage,
+  recordTestRun,
+  getTestHistory,
+  detectFlakyTests,
+  trainRiskModel,
+  predictPrRisk,
+  getJob,
 ];
 
 /** The one way in for every transport. It never throws: a failure is a result. */

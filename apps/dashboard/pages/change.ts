@@ -5,7 +5,7 @@ import type { Call } from "../../core/tools/tool.ts";
 import { type Analysis, analysisOf, type ChangeQuery } from "../data.ts";
 import { html } from "../html.ts";
 import type { Page } from "../layout.ts";
-import { badge, code, copyable, figures, nextStep, quiet, scrolling, section, sha, table } from "../parts.ts";
+import { badge, code, copyable, figures, nextStep, quiet, scrolling, section, table } from "../parts.ts";
 import { MOST_PATHS, pathsPicture } from "../paths-picture.ts";
 
 const rangeForm = ({ name, from, to }: ChangeQuery) => html`<form action="change" class="fields">
@@ -16,7 +16,7 @@ const rangeForm = ({ name, from, to }: ChangeQuery) => html`<form action="change
 
 function riskSection({ risk, selection, base_sha, head_sha = "" }: Analysis) {
   const part = (name: string, value: number, most: number) =>
-    html`<label>${name} <meter value="${value}" max="${most}"></meter> <span>${value} of ${most}</span></label>`;
+    html`<label>${name} <meter value="${value}" max="${most}" optimum="0" low="${most / 3}" high="${(2 * most) / 3}"></meter> <span>${value} of ${most}</span></label>`;
   const { files, modules, confidence_penalty: penalty } = risk.breakdown;
   const [picked, all] = [selection.picks.map(({ test }) => test), selection.allTests].map(
     (tests) => testFilesOf(tests).length,
@@ -25,7 +25,7 @@ function riskSection({ risk, selection, base_sha, head_sha = "" }: Analysis) {
     Risk: html`${risk.score} ${badge(risk.level)}`,
     "Changed files": risk.changed_file_count,
     "Test files to run": html`${picked} ${quiet(`of ${all}`)}`,
-    Commits: html`${sha(base_sha)} to ${sha(head_sha)}`,
+    Commits: code(`${base_sha.slice(0, 7)}..${head_sha.slice(0, 7)}`),
   })}
 ${section(
   "Risk",

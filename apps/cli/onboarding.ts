@@ -1,8 +1,8 @@
 import { Option } from "commander";
-import { serverOption } from "../server-choice.ts";
-import type { AddCommand } from "../terminal.ts";
+import { serverOption } from "./server-choice.ts";
+import type { AddCommand } from "./terminal.ts";
 
-const addSetup: AddCommand = (program, terminal) =>
+export const addSetup: AddCommand = (program, terminal) =>
   void program
     .command("setup")
     .description("connect the installed coding agents to TIA, and write their command files")
@@ -10,13 +10,11 @@ const addSetup: AddCommand = (program, terminal) =>
     .addOption(new Option("--local", "have the agents start TIA on this machine").conflicts("server"))
     .option("--agent <name...>", "claude, codex or opencode (default: those that are installed)")
     .option("--key-name <name>", "the name of a new key (default: user@host); TIA_API_KEY gives an existing key")
-    .action(async (options) => (await import("../setup.ts")).setup(options, terminal));
+    .action(async (options) => (await import("./setup.ts")).setup(options, terminal));
 
-const addDoctor: AddCommand = (program, terminal) =>
+export const addDoctor: AddCommand = (program, terminal) =>
   void program
     .command("doctor")
     .description("check the config, the database, the server and each agent's set-up")
     .addOption(serverOption())
-    .action(async (options) => (await import("../doctor/doctor.ts")).doctor(options, terminal));
-
-export const onboardingCommands = [addSetup, addDoctor];
+    .action(async (options) => (await import("./doctor/doctor.ts")).doctor(options, terminal));

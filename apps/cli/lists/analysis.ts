@@ -1,3 +1,0 @@
-import { addAffected } from "../affected.ts";
-
-export const analysisCommands = [addAffected];

@@ -1,3 +1,0 @@
-import { addRecord, addRun } from "../run.ts";
-
-export const historyCommands = [addRun, addRecord];

@@ -1,3 +1,0 @@
-import { addReport } from "../report.ts";
-
-export const reportCommands = [addReport];

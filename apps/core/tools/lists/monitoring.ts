@@ -1,4 +1,0 @@
-import { repoClone } from "../repo-clone.ts";
-import { repoMonitor } from "../repo-monitor.ts";
-
-export const monitoringTools = [repoMonitor, repoClone];

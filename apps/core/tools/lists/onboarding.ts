@@ -1,3 +1,0 @@
-import { tiaInit } from "../tia-init.ts";
-
-export const onboardingTools = [tiaInit];

@@ -1,3 +1,0 @@
-import { getJob } from "../get-job.ts";
-
-export const serviceTools = [getJob];
