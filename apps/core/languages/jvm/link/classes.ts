@@ -104,8 +104,8 @@ const propertyNames = (rest: string) => [
 
 /** Links what the members of a type or file wait for: a call, or their class. */
 export function linkMembers({ edge }: ClassContext, owner: Scope, members: readonly Member[]): void {
-  // Spring builds its application class in tests too, but does not start it.
-  const isApplication = owner.outline?.annotations?.some((name) => name.endsWith("SpringBootApplication"));
+  // Spring builds its application and configuration classes in tests too, but does not start them.
+  const isApplication = owner.outline?.annotations?.some((name) => /(SpringBootApplication|Configuration)$/.test(name));
   for (const member of members) {
     const node = declarationNode(owner.path, member.id);
     const isStatic = (member.flags & STATIC) !== 0;
