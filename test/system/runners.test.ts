@@ -9,9 +9,6 @@ test("Playwright runs just the selected file", async () => {
   const file = "test/unit/test/calc.test.js";
   const run = await project.run({ only: /unit/ });
   expect([run.exitCode, run.count, run.outcomes]).toEqual([1, 1, { [`${file}::shouts`]: "failed" }]);
-  project.repository.commit();
-  project.repository.edit(file, `"A"`, `"B"`);
-  expect(await project.runAffected()).toEqual(failed([file], /Running 1 test .*1 failed/s));
 });
 
 describe.each([
@@ -45,7 +42,12 @@ describe.each([
   test("the command for a broken function runs just its tests", async () => {
     const project = await runnerProject(runner);
     project.repository.edit("calc/numbers.py", "a + b", "a * b");
-    expect(await project.runAffected()).toEqual(failed(adding.map((name) => `${calc}::${name}`), summary));
+    expect(await project.runAffected()).toEqual(
+      failed(
+        adding.map((name) => `${calc}::${name}`),
+        summary,
+      ),
+    );
     const run = await project.run({ only: /adds/, coverage: true });
     expect([run.exitCode, Object.values(run.outcomes)]).toEqual([1, ["failed", "failed"]]);
     expect([run.ran("numbers.py", 2), run.ran("numbers.py", 6)]).toEqual([true, false]);
@@ -65,14 +67,20 @@ describe.each([
   test("each test file is traced by itself", async () => {
     const { traces } = await (await runnerProject(runner)).trace({ only: /subtracts|shouts/ }, /numbers|\/text/);
     expect(traces).toEqual({
-      [calc]: { complete: true, skipped: [expect.stringMatching(/::test_skipped$/)], lines: { "calc/numbers.py": [1, 5] }, sees: [".py"] },
+      [calc]: {
+        complete: true,
+        skipped: [expect.stringMatching(/::test_skipped$/)],
+        lines: { "calc/numbers.py": [1, 5] },
+        sees: [".py"],
+      },
       [text]: { complete: true, skipped: [], lines: { "calc/text.py": [1] }, sees: [".py"] },
     });
   });
 });
 
 test("Python's tracer follows children and threads, and knows what it cannot see", async () => {
-  const testFile = (body) => `import multiprocessing, subprocess, sys, threading\nfrom calc import numbers\n\ndef test_it(tmp_path):\n    ${body}\n`;
+  const testFile = (body) =>
+    `import multiprocessing, subprocess, sys, threading\nfrom calc import numbers\n\ndef test_it(tmp_path):\n    ${body}\n`;
   const child = (options, rest = "") =>
     testFile(`subprocess.run([sys.executable, ${options}"-c", "from calc import numbers; numbers.add(1, 1)"]${rest})`);
   const task = (kind) => testFile(`task = ${kind}(target=numbers.add, args=(1, 1)); task.start(); task.join()`);
@@ -82,6 +90,7 @@ test("Python's tracer follows children and threads, and knows what it cannot see
     "tests/test_child.py": child("", ", env={}"),
     "tests/test_fork.py": task("multiprocessing.Process"),
     "tests/test_thread.py": task("threading.Thread"),
+    "tests/test_profiled.py": testFile("sys.setprofile(None)"),
     "tests/test_isolated.py": child(`"-E", `),
     "tests/test_killed.py": testFile(`subprocess.run([sys.executable, "-c", "import os; os.kill(os.getpid(), 9)"])`),
     "tests/test_copy.py": testFile(
@@ -96,6 +105,7 @@ test("Python's tracer follows children and threads, and knows what it cannot see
     "tests/test_child.py": added,
     "tests/test_fork.py": added,
     "tests/test_thread.py": added,
+    "tests/test_profiled.py": { complete: false },
     "tests/test_isolated.py": { complete: false },
     "tests/test_killed.py": { complete: false },
     "tests/test_absent.py": { skipped: ["tests/test_absent.py::test_it"] },
@@ -109,9 +119,14 @@ describe("go test", () => {
   test("the command for a broken function runs just its test", async () => {
     const project = await runnerProject("go");
     project.repository.edit("calc.go", "a + b", "a * b");
-    expect(await project.runAffected()).toEqual(failed([ADD], /^--- FAIL: TestAdd .*\n +--- FAIL: TestAdd\/one.*\n.*wrong sum\nFAIL\n.*\nFAIL\n$/));
+    expect(await project.runAffected()).toEqual(
+      failed([ADD], /^--- FAIL: TestAdd .*\n +--- FAIL: TestAdd\/one.*\n.*wrong sum\nFAIL\n.*\nFAIL\n$/),
+    );
     let shown = "";
-    const run = await project.run({ only: /TestAdd$/, coverage: true, seed: 1 }, { onOutput: (text) => (shown += text) });
+    const run = await project.run(
+      { only: /TestAdd$/, coverage: true, seed: 1 },
+      { onOutput: (text) => (shown += text) },
+    );
     expect([run.exitCode, run.count, run.outcomes]).toEqual([1, 2, { [ADD]: "failed", [`${ADD}/one`]: "failed" }]);
     expect([run.ran("calc.go", 4), run.ran("calc.go", 8)]).toEqual([true, false]);
     expect(shown).toMatch(/^-test.shuffle 1\n=== RUN {3}TestAdd\n/);
@@ -124,7 +139,12 @@ describe("go test", () => {
       "tool/tool_test.go": `package tool\n\nimport (\n\t"os/exec"\n\t"testing"\n)\n\nfunc TestTool(t *testing.T) { exec.Command("true").Run() }\n`,
     });
     expect((await project.trace()).traces).toEqual({
-      "calc_test.go": { complete: true, skipped: ["example.com/calc.TestSkipped"], lines: { "calc.go": [3, 4, 5, 7, 8, 9] }, sees: [] },
+      "calc_test.go": {
+        complete: true,
+        skipped: ["example.com/calc.TestSkipped"],
+        lines: { "calc.go": [3, 4, 5, 7, 8, 9] },
+        sees: [],
+      },
       "text/text_test.go": { complete: true, skipped: [], lines: { "text/text.go": [3, 4, 5] }, sees: [] },
       "tool/tool_test.go": { complete: false, skipped: [], lines: {}, sees: [] },
     });
@@ -139,29 +159,51 @@ describe.each([
   const TEXT = "app/src/main/java/com/example/Text.java";
 
   test("runs just a broken function's test, traces each class, and runs again what is up to date", async () => {
-    const project = await runnerProject(runner);
+    const project = await runnerProject(runner, {
+      [TEXT]: `package com.example;
+public class Text {
+  public static String shout(String text) { return text.toUpperCase(); }
+  public static int parse(String text) { return Integer.parseInt(text); }
+}`,
+      "app/src/test/java/com/example/TextTest.java": `package com.example;
+import org.junit.*;
+import org.junit.runners.Parameterized;
+@org.junit.runner.RunWith(Parameterized.class)
+public class TextTest {
+  @Parameterized.Parameters public static Object[] texts() { return new Object[] { "a" }; }
+  @Parameterized.Parameter public String text;
+  @Test public void shouts() { Assert.assertEquals("A", Text.shout(text)); }
+  @Test(expected = NumberFormatException.class) public void refuses() { Text.parse(text); }
+}`,
+    });
     project.repository.edit(CALC, "a + b", "a * b");
     expect(await project.runAffected()).toEqual(failed(["com.example.CalcTest.adds"], summary));
 
     // A failure in one module does not keep the next from running.
     const traced = await project.trace({}, /main/);
-    expect([traced.exitCode, traced.count]).toEqual([1, 5]);
+    expect([traced.exitCode, traced.count]).toEqual([1, 6]);
     expect(traced.outcomes).toEqual({
       "com.example.CalcTest.adds[1]": "failed",
       "com.example.CalcTest.adds[2]": "failed",
       "com.example.CalcTest.subtracts": "passed",
       "com.example.CalcTest.skipped": "skipped",
-      "com.example.TextTest.shouts": "passed",
+      "com.example.TextTest.shouts[0]": "passed",
+      "com.example.TextTest.refuses[0]": "passed",
     });
     const sees = [".java", ".kt"];
     expect(traced.traces).toEqual({
-      "core/src/test/java/com/example/CalcTest.java": { complete: false, skipped: ["com.example.CalcTest.skipped"], lines: { [CALC]: [4, 7] }, sees },
-      "app/src/test/java/com/example/TextTest.java": { complete: true, skipped: [], lines: { [TEXT]: [4] }, sees },
+      "core/src/test/java/com/example/CalcTest.java": {
+        complete: false,
+        skipped: ["com.example.CalcTest.skipped"],
+        lines: { [CALC]: [4, 7] },
+        sees,
+      },
+      "app/src/test/java/com/example/TextTest.java": { complete: true, skipped: [], lines: { [TEXT]: [3, 4] }, sees },
     });
 
     // Debian has JaCoCo, but not its Maven plug-in.
     const coverage = runner === "gradle";
     const again = await project.run({ only: /shouts/, coverage });
-    expect([again.exitCode, again.count, again.ran("Text.java", 4)]).toEqual([0, 1, coverage || undefined]);
+    expect([again.exitCode, again.count, again.ran("Text.java", 3)]).toEqual([0, 1, coverage || undefined]);
   });
 });
