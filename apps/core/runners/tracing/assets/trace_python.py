@@ -1,5 +1,6 @@
 """Loaded as `sitecustomize` by every Python process of a traced run. It logs which of the repository's functions ran."""
 import atexit
+import functools
 import os
 import sys
 
@@ -53,7 +54,6 @@ def watch_with_profiler():
 
 def follow_children():
     """A child that is given an environment of its own is traced too, unless it is told to ignore that."""
-    import functools
     import subprocess
 
     start = subprocess.Popen.__init__
@@ -76,7 +76,7 @@ def audit(event, arguments):
     global entered, whole
     if event == "exec":
         # Watching slows everything down, so it starts only with the repository's first code.
-        if entered is None and is_own(getattr(arguments[0], "co_filename", "")):
+        if entered is None and own_path(getattr(arguments[0], "co_filename", "")):
             entered = watch_with_profiler()
     elif event == "sys.setprofile":
         # Another profiler takes this one's place, unless `threading` is only passing this one on.
@@ -85,9 +85,22 @@ def audit(event, arguments):
         whole = whole and (caller is globals() or getattr(hook, "__globals__", None) is globals())
 
 
-def is_own(filename):
-    path = os.path.realpath(filename)
-    return filename[:1] != "<" and path.startswith(ROOT) and "site-packages" not in path[len(ROOT):]
+real_folder = functools.lru_cache(None)(os.path.realpath)
+
+
+def own_path(filename):
+    """The file's path in the repository, if it is there."""
+    folder, name = os.path.split(os.path.abspath(filename))
+    path = os.path.join(real_folder(folder), name)
+    if filename[:1] == "<" or not path.startswith(ROOT) or "site-packages" in path[len(ROOT):]:
+        return None
+    return os.path.realpath(path)[len(ROOT):].replace(os.sep, "/")
+
+
+@functools.lru_cache(None)
+def package_path(folder):
+    parent, name = os.path.split(folder)
+    return package_path(parent) + name + "/" if name and os.path.exists(os.path.join(folder, "__init__.py")) else ""
 
 
 def unwatched_modules(watched):
@@ -98,12 +111,10 @@ def unwatched_modules(watched):
         filename = object.__getattribute__(module, "__dict__").get("__file__") if isinstance(module, type(os)) else None
         if not isinstance(filename, str) or (filename.startswith(standard_library) and "-packages" not in filename):
             continue
-        if filename not in watched or not is_own(filename) or filename.startswith(os.path.join(ROOT, "build", "")):
+        path = filename in watched and own_path(filename)
+        if not path or path.startswith("build/"):
             folder, name = os.path.split(filename)
-            top = folder
-            while top != os.path.dirname(top) and os.path.exists(os.path.join(top, "__init__.py")):
-                top = os.path.dirname(top)
-            yield os.path.join(folder[len(top):].lstrip(os.sep), name.split(".")[0] + ".py")
+            yield package_path(folder) + name.split(".")[0] + ".py"
 
 
 def flush():
@@ -115,7 +126,7 @@ def flush():
         files.setdefault(code.co_filename, []).append(code)
     entries = []
     for filename, codes in files.items():
-        if not is_own(filename):
+        if not own_path(filename):
             continue
         at = [code.co_firstlineno for code in codes if code.co_flags & CO_OPTIMIZED]
         for line in list(at):
@@ -123,8 +134,8 @@ def flush():
             if linecache.getline(filename, line).lstrip().startswith("@"):
                 rest = enumerate(linecache.getlines(filename)[line:], line + 1)
                 at.append(next((number for number, text in rest if text.split()[:1] in (["def"], ["async"])), line))
-        entries.append({"path": os.path.realpath(filename)[len(ROOT):].replace(os.sep, "/"), "at": at})
-    entries += [{"path": path.replace(os.sep, "/"), "source": "copy"} for path in unwatched_modules(files)]
+        entries.append({"path": own_path(filename), "at": at})
+    entries += [{"path": path, "source": "copy"} for path in unwatched_modules(files)]
     log("\n".join(json.dumps(entry) for entry in entries + [{"open": not whole}]))
 
 
