@@ -25,7 +25,7 @@ export interface Outline {
   value?: Value;
 }
 
-export interface ModuleOutline {
+interface ModuleOutline {
   /** The specifiers that references count. */
   modules: string[];
   /** The reference is "" for a type, and for a value that only load-time code makes. */

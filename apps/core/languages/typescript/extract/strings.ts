@@ -17,7 +17,7 @@ const LISTS_FOLDER = /^(readdir|opendir|glob|globby|fg)(Sync)?$/;
 const TAKES_PATH =
   /^(readFile|readJson|readJSON|createReadStream|exists|stat|cp|copy|copyFile|fork|execFile|spawn)(Sync)?$/;
 
-export function notePath(draft: Draft, text: string, isSure = false): void {
+function notePath(draft: Draft, text: string, isSure = false): void {
   if (mayBePath(text) && /[^*./]/.test(text)) draft.add("paths", (isSure ? "*" : "") + text.replace(/\*+/g, "*"));
 }
 

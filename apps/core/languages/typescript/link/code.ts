@@ -16,7 +16,7 @@ import {
 import * as nodes from "./graph-nodes.ts";
 import { jsxRuntime } from "./jsx.ts";
 import { linkNamedFiles } from "./named.ts";
-import { nodesOf, type Target } from "./references.ts";
+import { nodesOf, type Target, UNLISTED } from "./references.ts";
 import type { Scope } from "./scope.ts";
 import { linkTest } from "./tests.ts";
 
@@ -117,7 +117,7 @@ class CodeLinker {
   private linkReads(reached: Set<Node>, hasher: Hasher): void {
     for (const reference of this.code.reads) {
       const targets = this.scope.targetsOf(this.file.path, reference);
-      if (targets.every(({ kind }) => kind === "exports") && reference.includes(" ")) hasher.text(reference);
+      if (targets.every((target) => target.kind === "loaded" && target.name === UNLISTED)) hasher.text(reference);
       for (const target of targets)
         if ("path" in target && target.kind !== "exports" && target.members.length > 0)
           for (const node of [...nodesOf(target), ...target.members.map(nodes.mention)]) reached.add(node);

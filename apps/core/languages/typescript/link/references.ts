@@ -1,4 +1,4 @@
-import { append } from "../../../collections.ts";
+import { append, valueFor } from "../../../collections.ts";
 import type { Project } from "../../language.ts";
 import { declarationNode, type Node } from "../../nodes.ts";
 import { isDeclarationFile } from "../dialects.ts";
@@ -15,6 +15,15 @@ export type Target =
   | { kind: "loaded"; path: string; name: string; members: string[] }
   /** In a package, or in a file that is not code. */
   | { kind: "outside"; name: string; members: string[] };
+
+/** The name of a target that its module does not list. */
+export const UNLISTED = "";
+
+/** One look-up of an export: the steps that it is in, which end cycles, and those that it has finished. */
+interface Search {
+  open: Set<string>;
+  found: Map<string, Target[]>;
+}
 
 const RUNS_CODE =
   /^(child_process|worker_threads|cluster|execa|cross-spawn|nano-spawn|tinyexec|zx|shelljs|node-pty|piscina|tinypool|workerpool|jest-worker|proxyquire|rewire|esmock|import-fresh|jiti)$/;
@@ -66,10 +75,8 @@ export function createReferences(project: Project<Outline>, load: (path: string,
   const starsFor = (path: string, name: string) =>
     [name, ANY_MEMBER].flatMap((key) => starsByName(path).get(key) ?? []);
 
-  // `seen` is set inside one look-up, where it ends cycles of re-exports. Whole look-ups are cached.
-
-  function inModule(path: string, index: number, members: string[], seen?: Set<string>): Target[] {
-    const lookUp = (file: string) => (seen ? exported(file, members, seen) : cached([file, ...members].join("\0")));
+  function inModule(path: string, index: number, members: string[], search?: Search): Target[] {
+    const lookUp = (file: string) => (search ? exported(file, members, search) : cached([file, ...members].join("\0")));
     const specifier = moduleOf(path)?.modules[index] ?? SELF;
     if (specifier === SELF) return lookUp(path);
     const { files, outside } = load(path, specifier);
@@ -79,44 +86,54 @@ export function createReferences(project: Project<Outline>, load: (path: string,
     return targets;
   }
 
-  function follow(path: string, [name = "", ...members]: string[], seen?: Set<string>): Target[] {
-    if (name.startsWith("#")) return inModule(path, Number(name.slice(1)), members, seen);
+  function follow(path: string, [name = "", ...members]: string[], search?: Search): Target[] {
+    if (name.startsWith("#")) return inModule(path, Number(name.slice(1)), members, search);
     const module = moduleOf(path);
     const kind = module?.classes.includes(name) ? "class" : module?.objects.includes(name) ? "object" : "value";
     return [{ kind, path, name, members }];
   }
 
-  function exported(path: string, members: string[], seen: Set<string>): Target[] {
+  function exported(path: string, members: string[], search: Search): Target[] {
+    const step = `${path} ${members[0]}`;
+    if (search.open.has(step)) return [];
+    return valueFor(search.found, `${path} ${members}`, () => {
+      search.open.add(step);
+      const targets = [...new Set(exportedBy(path, members, search))];
+      search.open.delete(step);
+      return targets;
+    });
+  }
+
+  function exportedBy(path: string, members: string[], search: Search): Target[] {
     const module = moduleOf(path);
     if (!module) return [{ kind: "outside", name: "", members: [path, ...members] }];
     const [name = ANY_MEMBER, ...rest] = members;
     if (name === ITSELF) return [];
     if (name === ANY_MEMBER) return [{ kind: "exports", path }];
-    const key = `${path} ${name}`;
-    if (seen.has(key)) return [];
-    seen.add(key);
+
     const behind = (exportName: string, more: string[]): Target[] =>
       (module.exports.get(exportName) ?? []).flatMap((reference) =>
         reference
-          ? follow(path, [...reference.split(" "), ...more], seen)
+          ? follow(path, [...reference.split(" "), ...more], search)
           : [{ kind: "loaded", path, name, members: rest }],
       );
     const targets = behind(name, rest);
     if (name === "default") {
       // To Node, the default export of CommonJS is all of `module.exports`.
-      if (module.open) targets.push(...exported(path, rest, seen));
+      if (module.open) targets.push(...exported(path, rest, search));
     } else {
       targets.push(...behind(WHOLE_EXPORT, members));
       if (targets.length === 0)
-        for (const star of starsFor(path, name)) targets.push(...inModule(path, star, members, seen));
-      if (targets.length === 0 && module.open) targets.push({ kind: "exports", path });
+        for (const star of starsFor(path, name)) targets.push(...inModule(path, star, members, search));
+      // Only code that has run can have added it, and that code refers to its value.
+      if (targets.length === 0 && module.open) targets.push({ kind: "loaded", path, name: UNLISTED, members });
     }
     return targets;
   }
 
   const cached = project.memo("export", (key) => {
     const [path = "", ...members] = key.split("\0");
-    return exported(path, members, new Set());
+    return exported(path, members, { open: new Set(), found: new Map() });
   });
 
   /** The names that a module exports, those that it passes on too. */

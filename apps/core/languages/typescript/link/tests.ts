@@ -61,6 +61,9 @@ export function linkTest(scope: Scope, file: LinkedFile, code: Code): boolean {
     reached.add(typesNode(path)).add(GLOBAL_TYPES);
   for (const owner of scope.packages.around(folder))
     if (AUTO_IMPORTERS.some((name) => owner.dependencies.has(name))) reached.add(anythingIn(owner.folder));
+  // Karma loads plain scripts into one page, where they need no imports.
+  if (code.traits.includes("declares globals") && scope.packages.dependsOn(folder, "karma"))
+    reached.add(anythingIn(harness.root));
   const node = loadNode(path);
   if (harness.runner === "mocha") {
     // Mocha runs a hook that is outside any `describe` around the tests of every file.

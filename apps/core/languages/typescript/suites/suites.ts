@@ -6,7 +6,7 @@ import type { Outline } from "../facts.ts";
 import type { Modules } from "../link/modules.ts";
 import { foldersFrom, type Packages } from "../link/packages.ts";
 import { isRelative } from "../link/specifiers.ts";
-import { at } from "../value.ts";
+import { at, textsAt } from "../value.ts";
 import { readConfig } from "./config.ts";
 import { jestSuites } from "./jest.ts";
 import { mochaSuites } from "./mocha.ts";
@@ -47,6 +47,8 @@ const RUNNER_PACKAGES: [string, RunnerName][] = [
 const TEST_NAME = /(^|[/._-])(test|spec)\.[cm]?[jt]sx?$|(^|\/)test-[^/]*\.[cm]?js$|\.(test|spec)-d\.tsx?$|Spec\.[jt]s$/;
 const TEST_FOLDER = /(^|\/)(__tests__|tests?|specs?)\/.*\.[cm]?[jt]sx?$/;
 const SUPPORT = /(^|[/._-])_*(fixtures?|helpers?|support|utils?|mocks?|setup|config|snapshots)_*[/.]|\/_[^_]|\.d\.ts$/;
+/** What other runners load for each test, as Create React App does. */
+const USUAL_SET_UP = ["./src/setupTests", "./test/setup", "./tests/setup"];
 const CYPRESS_TEST = /\.cy\.[jt]sx?$/;
 
 /** Whether a file is named or placed as tests usually are. */
@@ -91,7 +93,8 @@ export function createSuites(project: Project<Outline>, packages: Packages, modu
     if (runner === "mocha") return mochaSuites(start);
     if (runner === "node:test") return nodeTestSuites(start);
     if (runner === "playwright") return playwrightSuites(start);
-    return [suiteOf(start, { matches: (path) => isInside(path, root) && isUsualTest(relativeTo(root, path)) })];
+    const setUp = [...USUAL_SET_UP, ...textsAt(packages.inFolder(root)?.manifest, "ava", "require")];
+    return [suiteOf(start, { setUp, matches: (path) => isInside(path, root) && isUsualTest(relativeTo(root, path)) })];
   }
 
   /** The suites that a folder's scripts and configs set up. */
@@ -128,11 +131,19 @@ export function createSuites(project: Project<Outline>, packages: Packages, modu
     return [...suites.values()].flat();
   });
 
+  /** npm's placeholder, which only prints an error, is none. */
+  const hasTestScript = (root: string) =>
+    (textsAt(packages.inFolder(root)?.manifest, "scripts", "test")[0] ?? "echo") !== "echo";
+
   /** With no script and no config: the runner that a package depends on, or else one that is not known. */
   const assumedIn = project.memo("assumed suites", (root): Suite[] => {
     const [, runner] = RUNNER_PACKAGES.find(([name]) => packages.dependsOn(root, name)) ?? [];
-    const hasScript = at(packages.inFolder(root)?.manifest, "scripts", "test").length > 0;
-    const usual = suitesOf(runner ?? (hasScript ? "script" : "unknown"), root, runner && defaultConfig(runner, root));
+
+    const usual = suitesOf(
+      runner ?? (hasTestScript(root) ? "script" : "unknown"),
+      root,
+      runner && defaultConfig(runner, root),
+    );
     return runner === "mocha"
       ? usual.map((suite) => ({ ...suite, matches: (path) => suite.matches(path) || isUsualTest(path) }))
       : usual;
@@ -141,7 +152,12 @@ export function createSuites(project: Project<Outline>, packages: Packages, modu
   /** The suites that may run a folder's files, nearest first. */
   const around = project.memo("suites around", (folder): Suite[] => {
     const declared = foldersFrom(folder).flatMap(declaredIn);
-    return declared.some((suite) => !suite.browser) ? declared : [...declared, ...assumedIn(packages.rootOf(folder))];
+    const root = packages.rootOf(folder);
+    // A package's test script may start its runner in a way that is not known, whatever is set up around it.
+    const isSetUp = (
+      hasTestScript(root) ? declared.filter((suite) => isInside(suite.harness.root, root)) : declared
+    ).some((suite) => !suite.browser);
+    return isSetUp ? declared : [...declared, ...assumedIn(root)];
   });
 
   function found(all: readonly Suite[], matching: Suite[]): FoundTest | undefined {
