@@ -49,5 +49,3 @@ export function createRepository(files?: Files, path = temporaryFolder("reposito
   if (files) repository.commit(files, "Start");
   return repository;
 }
-
-export type TestRepository = ReturnType<typeof createRepository>;

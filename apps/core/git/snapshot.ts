@@ -28,7 +28,7 @@ export type Objects = Pick<Range, "directory" | "env">;
 export const LINK = "link:";
 export const SUBMODULE = "submodule:";
 
-export const contentId = (mode: string, sha: string): string =>
+const contentId = (mode: string, sha: string): string =>
   mode === "120000" ? LINK + sha : mode === "160000" ? SUBMODULE + sha : sha;
 
 export async function listFiles({ directory, env }: Objects, tree: string): Promise<Files> {

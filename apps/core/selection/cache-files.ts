@@ -12,7 +12,7 @@ const MOST_BYTES = 2 ** 30;
 const CHECKSUM_BYTES = 4;
 
 /** The build sets it from the analysers' sources. */
-export const ANALYSER_VERSION = process.env.TIA_ANALYSER_VERSION ?? "source";
+const ANALYSER_VERSION = process.env.TIA_ANALYSER_VERSION ?? "source";
 
 export const cacheFolder = (home: string, key: string): string =>
   join(home, "cache", "index", hashText(`${ANALYSER_VERSION} ${key}`).toString(36));

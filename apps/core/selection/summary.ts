@@ -12,7 +12,7 @@ import type { Widening } from "./widening.ts";
 
 // The parts of a selection that describe it, once the tests are picked.
 
-export const RISK_LEVELS: readonly RiskLevel[] = ["high", "medium", "low"];
+const RISK_LEVELS: readonly RiskLevel[] = ["high", "medium", "low"];
 
 const highest = (levels: RiskLevel[]) => RISK_LEVELS.find((level) => levels.includes(level));
 

@@ -36,7 +36,7 @@ export interface Source {
 
 const extractors = new Map<string, Promise<Extract<unknown, unknown>>>();
 
-export const extractorFor = ({ language, dialect }: Reading) =>
+const extractorFor = ({ language, dialect }: Reading) =>
   valueFor(extractors, `${language.name} ${dialect}`, async () => (await language.load()).extractor(dialect));
 
 export async function extractFacts({ path, bytes }: Source): Promise<StoredFacts> {

@@ -4,11 +4,11 @@ import { limitExceeded } from "../../config/limits.ts";
 import { followLinks } from "../../git/links.ts";
 import { type Files, listFiles, type Range, type Snapshot, storedSnapshot } from "../../git/snapshot.ts";
 import { touchedPaths, workingSnapshot } from "../../git/working-tree.ts";
-import { cacheFolder, readCacheFile, trimCaches, writeCacheFile } from "../cache-files.ts";
+import { cacheFolder, trimCaches } from "../cache-files.ts";
 import type { ExtractOptions } from "../facts/extract-all.ts";
 import { FactCache } from "../facts/fact-cache.ts";
 import type { Graph } from "./graph.ts";
-import { type NodeData, NodeTable } from "./node-table.ts";
+import { readGraph, type StoredGraph, writeGraph } from "./graph-file.ts";
 import { differingPaths, emptyGraph, updateGraph } from "./update.ts";
 
 export interface IndexOptions extends ExtractOptions {
@@ -22,19 +22,7 @@ export interface Indexed {
   graph: Graph;
 }
 
-/** A graph, with the files as git lists them: before links are followed. */
-interface Known {
-  listed: Files;
-  graph: Graph;
-}
-
-interface StoredGraph extends Omit<Graph, "table"> {
-  tree: string;
-  listed: Files;
-  nodes: NodeData;
-  /** How many nodes the table had when it was new. */
-  freshSize: number;
-}
+type Known = Pick<StoredGraph, "listed" | "graph">;
 
 /** Held in memory for each repository: a few bases and heads. They share nearly all their units. */
 const MOST_GRAPHS = 6;
@@ -57,11 +45,11 @@ class RepositoryIndex {
   constructor(private readonly folder: string) {
     this.facts = new FactCache(folder);
     this.graphFile = join(folder, "graph");
-    const stored = readCacheFile<StoredGraph>(this.graphFile);
+    const stored = readGraph(this.graphFile);
     if (!stored) return;
-    const { tree, listed, nodes, freshSize, ...graph } = stored;
-    this.latest = { ...graph, table: new NodeTable(nodes) };
-    this.known.set(tree, { listed, graph: this.latest });
+    const { tree, listed, graph, freshSize } = stored;
+    this.latest = graph;
+    this.known.set(tree, { listed, graph });
     this.freshSize = freshSize;
     this.storedFiles = graph.files;
   }
@@ -112,9 +100,7 @@ class RepositoryIndex {
     if (graph.files === this.storedFiles) return;
     const drift = differingPaths(this.storedFiles, graph.files).length;
     if (!oneShot && drift < DRIFT_WORTH_STORING * graph.files.size) return;
-    const { table, ...rest } = graph;
-    const stored: StoredGraph = { ...rest, tree, listed, nodes: table.data, freshSize: this.freshSize };
-    writeCacheFile(this.graphFile, stored);
+    writeGraph(this.graphFile, { tree, listed, graph, freshSize: this.freshSize });
     if (this.storedFiles.size === 0) trimCaches(this.folder);
     this.storedFiles = graph.files;
   }

@@ -9,7 +9,7 @@ import { differingPaths } from "../graph/update.ts";
 import { fingerprinterOf } from "./fingerprint.ts";
 import { type TraceSet, toRuns } from "./trace-set.ts";
 
-export function traceSetOf(graph: Graph, runs: readonly ObservedRun[], platform: string): TraceSet {
+function traceSetOf(graph: Graph, runs: readonly ObservedRun[], platform: string): TraceSet {
   const { table } = graph;
   const fingerprinter = fingerprinterOf(graph);
   const testsByFile = groupBy(testsOf(graph), ({ test }) => test.file);
