@@ -83,6 +83,8 @@ export function caseIdentifier(allTests: Test[]): (reported: CaseName, root?: st
   const isWholeFile = (test: Test) => test.name === test.file;
   const findFile = fileFinder(allTests.filter(isWholeFile));
   const findName = nameFinder(allTests.filter((test) => !isWholeFile(test) || test.file.endsWith(".py")));
+  const pythonTests = new Map(allTests.filter(({ file }) => file.endsWith(".py")).map((test) => [test.file, test]));
+  const findModule = nameFinder([...pythonTests].map(([file, test]) => ({ ...test, name: file })));
   const classFiles = new Map(allTests.map((test) => [test.suite, test.file]));
 
   function byFile({ name, classname = "", file, suites }: CaseName, root: string): Identity | undefined {
@@ -115,6 +117,16 @@ export function caseIdentifier(allTests: Test[]): (reported: CaseName, root?: st
     return undefined;
   }
 
+  /** A Python module that cannot be imported, or a fixture of its own or of a class that fails. */
+  function byModule({ name, classname = "" }: CaseName, root: string): Identity | undefined {
+    const dotted = [classname, name].filter(Boolean).join(".").replace("unittest.loader._FailedTest.", "");
+    for (const module of prefixesOf(dotted, ".").reverse()) {
+      const file = findModule(module, root)?.file;
+      if (file) return { id: file + dotted.slice(module.length).replaceAll(".", "::"), file };
+    }
+    return undefined;
+  }
+
   function unknown({ name, classname = "", file, suites }: CaseName): Identity {
     const outer = suites.filter(
       (suite) => !RUN_NAMES.has(suite) && suite !== classname && lastName(classname) !== suite,
@@ -123,5 +135,6 @@ export function caseIdentifier(allTests: Test[]): (reported: CaseName, root?: st
     return { id: [...outer, own].join(" > "), file: classFiles.get(classname.replaceAll("$", ".")) ?? file };
   }
 
-  return (reported, root = "") => byName(reported, root) ?? byFile(reported, root) ?? unknown(reported);
+  return (reported, root = "") =>
+    byName(reported, root) ?? byFile(reported, root) ?? byModule(reported, root) ?? unknown(reported);
 }

@@ -27,7 +27,7 @@ export interface StepResult {
   output: string;
 }
 
-export const DEFAULT_TIMEOUT_MS = 30 * 60_000;
+const DEFAULT_TIMEOUT_MS = 30 * 60_000;
 /** Holds a stack trace and a summary, and leaves room in a 10 KB answer. */
 const TAIL_CHARACTERS = 4000;
 /** A daemon that has left the group can keep the pipes open for ever. */

@@ -16,7 +16,7 @@ const entrySchema = z.object({
   source: z.string().default(""),
 });
 
-export type LogEntry = z.infer<typeof entrySchema>;
+type LogEntry = z.infer<typeof entrySchema>;
 
 /** The repository's files that an entry is about. They have no lines if the entry cannot be mapped. */
 export type Locate = (entry: LogEntry & { path: string }) => { path: string; lines?: number[] }[];
