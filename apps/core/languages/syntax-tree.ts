@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { installedFile } from "../installation.ts";
 import type { Hasher } from "./hash.ts";
 import { treeReader } from "./tree-memory.ts";
@@ -25,10 +26,17 @@ export interface SyntaxTree {
 
 export type Grammar = "python" | "java" | "kotlin" | "go";
 
+/**
+ * V8 optimises busy WebAssembly in the background, and a process waits for that before it exits. By default one file is
+ * enough to start it, which costs more than the rest of a warm run. With this budget it takes a few dozen.
+ */
+const WORK_BEFORE_OPTIMISING = 1_000_000_000;
+
 async function startRuntime() {
   const treeSitter = await import("web-tree-sitter");
   // Emscripten turns this object into its module, and renews the view whenever the memory grows.
   const module = { HEAPU8: new Uint8Array() };
+  setFlagsFromString(`--wasm-tiering-budget=${WORK_BEFORE_OPTIMISING}`);
   await treeSitter.Parser.init(module);
   return { treeSitter, memory: () => module.HEAPU8.buffer };
 }
@@ -38,9 +46,12 @@ let runtime: ReturnType<typeof startRuntime> | undefined;
 export async function loadParser(grammar: Grammar): Promise<(text: string) => SyntaxTree> {
   runtime ??= startRuntime();
   const { treeSitter, memory } = await runtime;
+  // A grammar's lexer is one huge function, which takes longer to optimise than it ever gains.
+  setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
   const language = await treeSitter.Language.load(
     readFileSync(installedFile(`dist/assets/tree-sitter-${grammar}.wasm`)),
   );
+  setFlagsFromString("--wasm-dynamic-tiering");
   const parser = new treeSitter.Parser().setLanguage(language);
   const read = treeReader(memory, language);
   return (text) => {

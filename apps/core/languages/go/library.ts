@@ -12,21 +12,22 @@ export const PURE_CALL = /^(errors\.New|fmt\.(Errorf|Sprintf)|time\.Duration)$/;
 
 /** Methods of the standard library's interfaces that values meet anywhere. */
 export const COMMON_METHOD =
-  /^(String|GoString|Format|Error|Unwrap|Is|As|Timeout|Temporary|Equal|IsZero|(Unm|M)arshal\w+|Append(Text|Binary)|Gob(En|De)code|(Read|Write)(At|From|To|Byte|Rune|String)?|Unread(Byte|Rune)|Seek|Close|Flush|Len|Less|Swap|Lock|Unlock|Deadline|Done|Err|Value|AfterFunc|ServeHTTP|RoundTrip)$/;
+  /^(String|GoString|Format|Error|Unwrap|Is|As|Cause|Timeout|Temporary|Equal|IsZero|(Unm|M)arshal\w+|Append(Text|Binary)|Gob(En|De)code|(Read|Write)(At|From|To|Byte|Rune|String)?|Unread(Byte|Rune)|Seek|Close|Flush|Len|Less|Swap|Lock|Unlock|Deadline|Done|Err|Value|AfterFunc|ServeHTTP|RoundTrip)$/;
 
 const FILES = "Open|Stat|Name|Size|Mode|ModTime|IsDir|Sys|Type|Info|Read(Dir|File|Link)|Readdir|Lstat|Glob|Sub";
 const NETWORK = "Accept|Addr|Network|(Local|Remote)Addr|Set(Read|Write)?Deadline|Close(Read|Write)|SyscallConn";
 const HTTP =
   "Header|WriteHeader|Hijack|Push|FlushError|CloseNotify|EnableFullDuplex|(Set)?Cookies|CloseIdleConnections";
 
-/** Packages of the standard library, with the further methods that they call. */
+/** Well-known packages, with the further methods that they call. */
 export const CALLING_PACKAGES: [name: string, packages: RegExp, methods: RegExp][] = [
   ["files", /^(io\/fs|os|archive\/\w+|net\/http|testing\/fstest)$/, new RegExp(`^(${FILES})$`)],
   ["network", /^(net(\/.*)?|crypto\/tls)$/, new RegExp(`^(${NETWORK})$`)],
   ["http", /^net\/http/, new RegExp(`^(${HTTP})$`)],
-  ["proxy", /^net\/http\/httputil$/, /^(Get|Put)$/],
+  ["pool", /^(net\/http\/httputil|crypto\/tls)$/, /^(Get|Put)$/],
   ["heap", /^container\/heap$/, /^(Push|Pop)$/],
-  ["flag", /^flag$/, /^(Set|Get|IsBoolFlag)$/],
+  ["flag", /^flag$|\/spf13\/(pflag|cobra)$/, /^(Set|Get|IsBoolFlag|Type|Append|Replace|GetSlice)$/],
+  ["logger", /\/sirupsen\/logrus|^go\.uber\.org\/zap/, /^(Fire|Levels|Sync|Check|Enabled|With|Level|Errors)$/],
   ["scan", /^(database\/sql|fmt)$/, /^Scan$/],
   ["log", /^log\/slog$/, /^(Handle|Enabled|WithAttrs|WithGroup|LogValue|Level)$/],
   ["random", /^(math\/rand.*|testing\/quick)$/, /^(Int63|Uint64|Seed|Generate)$/],
@@ -37,9 +38,9 @@ export const CALLING_PACKAGES: [name: string, packages: RegExp, methods: RegExp]
 /** Standard packages that call methods by reflection, or through interfaces too rare to list. */
 const OPEN_STANDARD =
   /^((text|html)\/template|net\/(rpc|smtp)|plugin|image|go\/|database\/sql\/driver|crypto$|crypto\/(cipher|hmac|x509|pbkdf2|hkdf))/;
-/** Modules that call only common methods. */
+/** Modules that call only common methods, and those listed above. */
 const CLOSED_MODULES =
-  /^(github\.com\/(stretchr\/testify\/(assert|require|mock)|google\/(go-cmp|uuid)|pkg\/errors|davecgh\/go-spew|matryer\/is)|golang\.org\/x\/(sync|sys|exp|time)|gopkg\.in\/yaml|gotest\.tools\/v3\/assert)/;
+  /^(github\.com\/(stretchr\/testify\/(assert|require|mock)|google\/(go-cmp|uuid)|pkg\/errors|davecgh\/go-spew|matryer\/is|spf13\/(pflag|cobra)$|sirupsen\/logrus|MakeNowJust\/heredoc)|go\.uber\.org\/zap$|golang\.org\/x\/(sync|sys|exp|time)|gopkg\.in\/yaml|gotest\.tools\/v3\/assert)/;
 
 export const isStandard = (path: string): boolean => !/^[^/]*\./.test(path);
 

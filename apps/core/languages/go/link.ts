@@ -114,9 +114,13 @@ export class SourceLinker {
     if (prefix !== folder && project.hasFolder(prefix)) return [folderNode(prefix)];
     const imported = text.includes("/") ? this.packages.folderOfImport(folder, text) : undefined;
     const paths = [...pathsNamed(project, file.path, text), ...(imported === undefined ? [] : [imported])];
-    // A word that matches a package's folder is chance.
+    // A word that matches a package's folder is chance, unless test code may be starting that command.
+    const namesProgram = text.includes("/") || /test|e2e|integration/.test(file.path);
     const chance = /^\w+$/.test(text) ? paths.filter((path) => this.packages.nameOf(path)).map(folderNode) : [];
-    return [...nodesNamed(project, file.path, text).filter((node) => !chance.includes(node)), ...paths.map(is.program)];
+    return [
+      ...nodesNamed(project, file.path, text).filter((node) => !chance.includes(node)),
+      ...(namesProgram ? paths.map(is.program) : []),
+    ];
   }
 
   /** Gives the nodes that a definition reaches, and adds to its hash the outside packages that it names. */

@@ -66,7 +66,9 @@ function entryPointsOf(document: Table): ConfigBody["entryPoints"] {
 /** Reads a manifest or a pytest config, as parsed. One that does not parse is its text. */
 export function readConfig(document: Table | string): Facts<Outline, Body> {
   const sections = [["pytest"], ["tool:pytest"], ["tool", "pytest", "ini_options"], ["tool", "pytest"]];
-  const pytest = sections.map((keys) => tableAt(document, ...keys)).find((table) => Object.keys(table).length > 0);
+  const pytest = sections.flatMap((keys) =>
+    isTable(tableAt(document, ...keys.slice(0, -1))[keys.at(-1) ?? ""]) ? [tableAt(document, ...keys)] : [],
+  )[0];
   const options = listOf(pytest?.addopts) ?? [];
   const valueAfter = (flag: string) =>
     options.flatMap((option, index) =>

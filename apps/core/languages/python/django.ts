@@ -14,23 +14,14 @@ const ROUTES = /^(urlpatterns|handler\d{3})$/;
 const SETTINGS_FILE = /settings(\/\w+|\w*)\.py$/;
 const SETTINGS_FOR_REQUESTS = /^(MIDDLEWARE|[AW]SGI_APPLICATION|STATIC(FILES_DIRS|_ROOT))$/;
 
-/** How a test tells that it sends requests, needs the database or may use any model, without importing a name. */
+/** Attributes and fixtures by which test code sends requests or uses the database, without importing a name. */
+const CLIENT_NAMES = ["client", "async_client", "admin_client", "live_server", "live_server_url", "django_app"];
+const DATABASE_NAMES = ["db", "transactional_db", "admin_client", "admin_user", "django_user_model", "live_server"];
+
 const SIGNS: [Node[], Node][] = [
-  [["client", "async_client", "live_server_url"].map(is.mention), is.CLIENT],
-  [["client", "async_client", "admin_client", "live_server", "django_app"].map(is.fixture), is.CLIENT],
-  [
-    [
-      "db",
-      "transactional_db",
-      "admin_client",
-      "admin_user",
-      "django_user_model",
-      "live_server",
-      "django_db_setup",
-    ].flatMap((name) => [is.fixture(name), is.mention(name)]),
-    is.DATABASE,
-  ],
-  [["get_models", "loaddata", "dumpdata", "makemigrations", "check"].map(is.mention), is.ANY_MODEL],
+  [CLIENT_NAMES.map(is.fixture), is.CLIENT],
+  [DATABASE_NAMES.map(is.fixture), is.DATABASE],
+  [["get_models", "loaddata", "dumpdata", "makemigrations"].map(is.mention), is.ANY_MODEL],
   [[is.CLIENT], is.RENDERS],
 ];
 
@@ -99,7 +90,11 @@ export function linkDjango(context: Context, references: References, definitions
   if (/(^|\/)templatetags\/\w+\.py$/.test(path)) edge(is.RENDERS, load, when);
 
   for (const definition of definitions) {
-    const { kind, name } = definition;
+    const { kind, name, uses } = definition;
+    for (const used of /test/i.test(path) ? [...(uses.own ?? []), ...(uses.mentions ?? [])] : []) {
+      if (CLIENT_NAMES.includes(used)) edge(declarationNode(path, name), is.CLIENT);
+      if (DATABASE_NAMES.includes(used)) edge(declarationNode(path, name), is.DATABASE);
+    }
     if (kind === "value" && ROUTES.test(name)) {
       edge(is.DJANGO, load, when);
       edge(is.CLIENT, is.contents(declarationNode(path, name)), load);

@@ -1,6 +1,8 @@
 import { nameOf } from "../../paths.ts";
 import type { LanguageEntry } from "../language.ts";
 
+import { MANIFESTS } from "./manifests.ts";
+
 const DIALECTS = new Map([
   ["pyproject.toml", "toml"],
   ["pytest.toml", "toml"],
@@ -27,6 +29,6 @@ export const python: LanguageEntry = {
     return REQUIREMENTS.test(path) ? "requirements" : DIALECTS.get(nameOf(path));
   },
   sourceDialects: ["python"],
-  manifests: ["pyproject.toml", "setup.py", "setup.cfg", "manage.py", "Pipfile"],
+  manifests: MANIFESTS,
   load: async () => (await import("./python.ts")).python,
 };

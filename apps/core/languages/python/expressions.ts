@@ -6,6 +6,7 @@ import { type Draft, type Place, type Scope, splitFirst } from "./scope.ts";
 import { builtText, isString, readString } from "./strings.ts";
 
 const COMPREHENSIONS = new Set(["list_comprehension", "set_comprehension", "dictionary_comprehension"]);
+const CLASS_NAME = /(^|\.)_?[A-Z]\w*[a-z]\w*$/;
 const NUMBERS = new Set(["integer", "float"]);
 const LISTS_FOLDER = /(^|\.)(i?glob|rglob|listdir|scandir|iterdir)$|^os\.walk$/;
 
@@ -214,6 +215,16 @@ export abstract class ExpressionReader {
     else if (isArgument) this.trait(place, "keepsArgument");
   }
 
+  private handedClasses(callee: string, parameters: SyntaxNode[], place: Place): void {
+    for (const parameter of parameters) {
+      const value = parameter.type === "keyword_argument" ? parameter.children.at(-1) : parameter;
+      const given = this.dotted(value?.type === "call" ? value.children[0] : value);
+      if (!given || !CLASS_NAME.test(given)) continue;
+      const paths = [callee, given].map((dotted) => place.scope.pathsOf(dotted)[0]);
+      if (!paths.includes(undefined)) this.add(place, "hands", paths.join(" "));
+    }
+  }
+
   private call(node: SyntaxNode, outer: Place): void {
     const [callee] = node.children;
     const parameters = argumentsOf(node);
@@ -240,6 +251,7 @@ export abstract class ExpressionReader {
       else this.use(callee, place, method === "get" ? "keyed" : "refs");
     }
     if (LISTS_FOLDER.test(name)) this.trait(place, "listsFolder");
+    if (dotted) this.handedClasses(dotted, parameters, place);
     readReflection(this, name, parameters, place);
     this.readAll(parameters, place);
   }

@@ -30,6 +30,8 @@ export type Use =
   | PathUse
   /** Declarations of the same file, by name. */
   | "siblings"
+  /** Two paths with a space between: a callee, and a class that it is given, itself or as a new object. */
+  | "hands"
   /** Modules, as written. */
   | "imports"
   /** Names of attributes. `*` stands for any text. */

@@ -54,7 +54,8 @@ export const isStandardDunder = (name: string): boolean => STANDARD_DUNDER.test(
 export const PROTOCOL_METHODS = words(`
   read read1 readinto readline readlines write writelines flush close closed seek tell truncate fileno isatty readable
   writable seekable encoding keys items send throw asend athrow aclose find_spec create_module exec_module
-  fit predict transform fit_transform get_params set_params
+  process_request process_response process_view process_exception process_template_response process_resource
+  on_get on_post on_put on_patch on_delete fit predict transform fit_transform get_params set_params
   setup teardown setup_method teardown_method setup_class teardown_class setUp tearDown setUpClass tearDownClass
   asyncSetUp asyncTearDown setUpTestData pytest_generate_tests`);
 
@@ -77,6 +78,10 @@ const KNOWN_BASES: [base: RegExp, calls: RegExp][] = [
   ],
   [/^dict$|^(typing|collections(\.abc)?)\.\w*(Mapping|[dD]ict)$/, MAPPING],
   [/^(list|set|frozenset)$|^(typing|collections(\.abc)?)\.\w*(Sequence|Set|List|Collection|View|deque)$/, COLLECTION],
+  [
+    /^django\.db\.models\.(\w+\.)?(Manager|QuerySet)$/,
+    /^(_|get_(queryset|by_natural_key)$|contribute_to_class$|deconstruct$|check$|a?(get|create|update|delete|bulk_\w+|\w+_or_create|all|none|filter|exclude|count|exists|iterator|using|order_by|values\w*|first)$)/,
+  ],
   [/^threading\.Thread$/, /^(run|start|join|name|daemon)$/],
   [
     /^(unittest|django\.test|rest_framework\.test)\.(\w+\.)?\w*TestCase$/,
@@ -107,7 +112,7 @@ export const WRAPPING_DECORATOR =
 
 /** Calls that keep their arguments in their result and run none of them. */
 export const STORING_CALL =
-  /^(property|staticmethod|classmethod|dict|list|tuple|set|frozenset|isinstance|issubclass|functools\.partial(method)?|dataclasses\.field|os\.path\.(join|dirname|abspath|realpath)|pathlib\.Path|typing(_extensions)?\.\w+|django\.(urls|conf\.urls|db\.models)\.\w+|django\.dispatch\.receiver|django\.contrib\.admin\.(site\.)?register)$/;
+  /^(property|staticmethod|classmethod|dict|list|tuple|set|frozenset|isinstance|issubclass|functools\.partial(method)?|dataclasses\.field|os\.path\.(join|dirname|abspath|realpath)|pathlib\.Path|typing(_extensions)?\.\w+|django\.(conf\.)?urls\.(path|re_path|include|url)|django\.db\.models\.\w+|django\.dispatch\.receiver|django\.contrib\.admin\.(site\.)?register)$/;
 
 /** Methods and functions that put their argument somewhere. */
 export const FILLING_METHOD =

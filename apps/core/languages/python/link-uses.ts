@@ -1,9 +1,10 @@
 import { folderOf } from "../../paths.ts";
 import { declarationNode, folderNode, type Node } from "../nodes.ts";
-import type { Context } from "./context.ts";
+import { type Context, nodeOf } from "./context.ts";
 import type { Definition, Use, Uses } from "./facts.ts";
 import { isFile } from "./modules.ts";
-import { effectsOfImport } from "./outside.ts";
+import { qualifiedName } from "./names.ts";
+import { effectsOfImport, mayCallMethods } from "./outside.ts";
 import type { References } from "./references.ts";
 import * as is from "./symbols.ts";
 
@@ -30,9 +31,14 @@ function linkImport({ modules, path }: Context, references: References, written:
   return found.length > 0 || (top !== "" && modules.find(path, top).length === 0);
 }
 
-function linkStrings({ modules, path }: Context, references: References, uses: Uses, reach: Reach): void {
-  // A class that is named to be patched is replaced, not called.
-  const patches = uses.refs?.some((used) => used.includes("patch")) || uses.mentions?.includes("setattr");
+function linkStrings({ modules, names, path }: Context, references: References, uses: Uses, reach: Reach): void {
+  // A framework calls whatever it likes on a class that its settings name.
+  const isSetting =
+    /settings|config/.test(path) ||
+    names.attribute(path, "INSTALLED_APPS").length > 0 ||
+    [uses.refs, uses.own, uses.mentions].some((used) =>
+      used?.some((name) => /settings$|^(MIDDLEWARE|\w+_BACKENDS?)$/.test(name)),
+    );
   for (const text of uses.strings ?? []) {
     reach(references.filesOf(text));
     if (!/\W/.test(text)) {
@@ -42,10 +48,25 @@ function linkStrings({ modules, path }: Context, references: References, uses: U
         reach([is.namespace(target.module)], is.IMPORTS_BY_NAME);
       }
     } else if (/^\w[\w.]*\.\w*\*/.test(text)) reach(modules.matching(path, text).map(is.namespace));
-    else reach(references.importsOf(text, !patches));
+    else reach(references.importsOf(text, isSetting));
     const label = text.match(/^\w+\.([A-Z]\w*)$/)?.[1];
     if (label) reach([is.model(label)]);
   }
+}
+
+/** A library may call any method of a plain class that it is given. One with an outside base has a rule of its own. */
+function openedBy({ names }: Context, references: References, pair: string): Node[] {
+  const [callee = "", given = ""] = pair.split(" ");
+  const isLibrary = references.resolve(callee).some((target) => {
+    const makers =
+      target.kind === "value" ? names.resolve(target.file, target.source?.replace("()", "") ?? "") : [target];
+    return makers.some((maker) => maker.kind === "outside" && mayCallMethods(qualifiedName(maker)));
+  });
+  return (isLibrary ? references.resolve(given) : []).flatMap((target) =>
+    target.kind === "class" && names.ancestry(target.file, target.name).outside.every((base) => base === "object")
+      ? is.members(nodeOf(target))
+      : [],
+  );
 }
 
 function effectsOfTrait({ file, path }: Context, trait: string, uses: Uses, owner: Node | undefined): Node[] {
@@ -75,7 +96,7 @@ function effectsOfTrait({ file, path }: Context, trait: string, uses: Uses, owne
 export function linkUses(
   context: Context,
   references: References,
-  { name, uses }: Definition,
+  { name, kind, uses }: Definition,
   className = "",
 ): string[] {
   const { edge, path, modules, names } = context;
@@ -85,7 +106,8 @@ export function linkUses(
     for (const to of nodes) edge(node, to, when);
   };
   for (const use of DIRECT_USES) for (const used of uses[use] ?? []) reach(references.nodesAt(used, use));
-  for (const used of uses.annotations ?? []) reach(references.nodesAt(used, "annotations"), is.READS_ANNOTATIONS);
+  for (const used of uses.annotations ?? [])
+    reach(references.nodesAt(used, "annotations"), kind === "function" ? is.READS_SIGNATURES : is.READS_FIELDS);
   for (const attribute of uses.own ?? []) {
     const methods = names.methods(path, className).get(attribute);
     reach(methods ? [...methods, is.overrides(`${owner}.${attribute}`)] : [is.mention(attribute)]);
@@ -93,8 +115,9 @@ export function linkUses(
   for (const sibling of uses.siblings ?? []) edge(node, declarationNode(path, sibling));
   for (const mentioned of uses.mentions ?? []) {
     edge(node, is.mention(mentioned));
-    if (mentioned === "__annotations__" || mentioned === "annotation") edge(node, is.READS_ANNOTATIONS);
+    if (mentioned === "__annotations__" || mentioned === "annotation") reach([is.READS_SIGNATURES, is.READS_FIELDS]);
   }
+  for (const pair of uses.hands ?? []) reach(openedBy(context, references, pair));
   for (const part of uses.parts ?? []) edge(node, is.mention(part), is.FOLLOWS_PATHS);
   for (const word of uses.words ?? []) edge(node, is.word(word));
   if (uses.strings) linkStrings(context, references, uses, reach);

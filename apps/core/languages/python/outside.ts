@@ -11,7 +11,8 @@ const EFFECTS_OF_NAMES: [name: RegExp, effect: Node][] = [
   [/^(sys\.modules|runpy|importlib\.util|pkgutil\.resolve_name|pydoc\.locate|logging\.config)/, is.IMPORTS_BY_NAME],
   [/^(copy|_?pickle|copyreg|shelve|multiprocessing|concurrent|dataclasses\.as|numpy\.(save|load))/, is.COPIES],
   [/^IPython\..*(Shell|[fF]ormat|start_ipython|testing)|^(nbclient|nbconvert|ipykernel|marimo)/, is.NOTEBOOK],
-  [/\.(get_type_hints|get_annotations)$/, is.READS_ANNOTATIONS],
+  [/\.(get_type_hints|get_annotations|validate_call|validate_arguments)$/, is.READS_SIGNATURES],
+  [/\.(get_type_hints|get_annotations)$/, is.READS_FIELDS],
   [/^(?!unittest|django\.test\.(\w+\.)?Simple).*TestCase$|^pytest\.mark\.django_db/, is.DATABASE],
   [/^(django|rest_framework|ninja|channels)\..*(Client|LiveServerTestCase|Communicator)$|^django_webtest/, is.CLIENT],
   [/^django\..*(_[aw]sgi_application|\.resolve)$/, is.CLIENT],
@@ -31,6 +32,13 @@ export function effectsOfName(name: string): Node[] {
   return isStandard && top !== "sys" ? effects : [...effects, ...attributes.map(is.mention)];
 }
 
+/** Whether outside code may call methods of its own choosing on what it is given. */
+export function mayCallMethods(name: string): boolean {
+  const [top = ""] = name.split(".");
+  if (STANDARD_MODULES.has(top)) return /^(xml\w*|sqlite3|asyncio|logging|multiprocessing)$/.test(top);
+  return !isBuiltin(top) && !/^(_?pytest|typing_extensions|numpy|mock)$/.test(top);
+}
+
 const EFFECTS_OF_IMPORTS: [libraries: RegExp, effects: Node[]][] = [
   [/^django$/, [is.DJANGO]],
   // These get attributes and modules by the names in templates, schemas and settings.
@@ -39,11 +47,8 @@ const EFFECTS_OF_IMPORTS: [libraries: RegExp, effects: Node[]][] = [
     [is.DYNAMIC, is.FOLLOWS_PATHS, is.IMPORTS_BY_NAME],
   ],
   // These build objects from annotations.
-  [
-    /^(fastapi|pydantic\w*|sqlmodel|typer|litestar|ninja|injector|dishka|strawberry|hypothesis)$/,
-    [is.READS_ANNOTATIONS],
-  ],
-  [/^(cattrs?|dacite|msgspec|mashumaro|beartype|typeguard|\w*dataclass(?!es$)\w*)$/, [is.READS_ANNOTATIONS]],
+  [/^(fastapi|typer|litestar|ninja|injector|dishka|strawberry|hypothesis)$/, [is.READS_SIGNATURES, is.READS_FIELDS]],
+  [/^(pydantic\w*|sqlmodel|sqlalchemy|cattrs?|dacite|msgspec|mashumaro|\w*dataclass\w*)$/, [is.READS_FIELDS]],
 ];
 
 /** What importing a top-level package reaches. */

@@ -315,6 +315,9 @@ def test_fire(): tools.fire()
 def test_call(): tools.call("greet")
 def test_table(): jobs.TABLE["a"]()
 `,
+      "paths.py":
+        "from router import register\nclass Slug:\n    def to_url(self): return 90\ndef install(): register(Slug)\n",
+      "test_paths.py": "import paths\ndef test_install(): paths.install()\ndef test_slug(): paths.Slug()\n",
       "test_web.py": "from web import app\ndef test_web(): app.test_client().get('/')\n",
       "test_api.py": "from api import app\ndef test_api(): pass\n",
     },
@@ -325,6 +328,7 @@ def test_table(): jobs.TABLE["a"]()
       ["one that is kept by its name needs the name", { [path]: ["40", "41"] }, "test_call"],
       ["which nothing may give", { [path]: ["50", "51"] }, ""],
       ["storing a function does not run it", { [path]: ["60", "61"] }, "test_table"],
+      ["a plain class that is handed to a library", { "paths.py": ["90", "91"] }, "test_install"],
       ["a framework's route", { "web.py": ["70", "71"] }, "test_web"],
       ["a class that a framework builds from an annotation", { "api.py": ["80", "81"] }, "test_api"],
     ],
@@ -569,7 +573,7 @@ def extras(request): return 11
 class About(View):
     def get(self, request): return 12
 `,
-      "site/blog/middleware.py": "class Timer:\n    def process_view(self): return 20\n",
+      "site/blog/middleware.py": "class Timer:\n    def process_anything(self): return 20\n",
       "site/blog/models.py": `from django.db import models
 class Post(models.Model):
     title = models.CharField(max_length=9)

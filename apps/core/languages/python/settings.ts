@@ -1,5 +1,6 @@
 import { folderOf, foldersAbove, joinPath, nameOf } from "../../paths.ts";
 import type { PytestSettings, PythonProject } from "./facts.ts";
+import { MANIFESTS } from "./manifests.ts";
 
 export const DEFAULT_PYTEST: PytestSettings = {
   files: ["test_*.py", "*_test.py"],
@@ -19,7 +20,6 @@ const PYTEST_CONFIGS = [
   "tox.ini",
   "setup.cfg",
 ];
-const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py", "Pipfile"];
 
 /** pytest's patterns are `fnmatch`'s, whose `*` crosses folders. */
 const fnmatch = (pattern: string) =>
@@ -45,8 +45,11 @@ const nameMatcher = (patterns: string[]) =>
 
 /** What the files around a folder say about its tests. */
 export function settingsReader(project: PythonProject) {
-  const nearest = (folder: string, names: string[], counts: (path: string) => unknown = (path) => project.has(path)) =>
-    [folder, ...foldersAbove(folder)].flatMap((above) => names.map((name) => joinPath(above, name))).find(counts);
+  const nearest = (
+    folder: string,
+    names: readonly string[],
+    counts: (path: string) => unknown = (path) => project.has(path),
+  ) => [folder, ...foldersAbove(folder)].flatMap((above) => names.map((name) => joinPath(above, name))).find(counts);
 
   const pytest = project.memo("pytest", (folder) => {
     const path = nearest(folder, PYTEST_CONFIGS, (candidate) => project.outline(candidate)?.pytest);

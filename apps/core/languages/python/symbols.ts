@@ -63,8 +63,10 @@ export const IMPORTS_BY_NAME = flag("imports");
 export const COPIES = flag("copies");
 /** IPython formats objects for display. */
 export const NOTEBOOK = flag("notebook");
-/** Annotations are read at run time. */
-export const READS_ANNOTATIONS = flag("annotations");
+/** The annotations of functions are read at run time. */
+export const READS_SIGNATURES = flag("signatures");
+/** The annotations in classes are read at run time. */
+export const READS_FIELDS = flag("fields");
 /** A process is started. */
 export const SPAWNS = flag("spawns");
 /** An installed package's version or entry points are read. */
