@@ -5,7 +5,6 @@ import { reportsOfRun, resultsOf } from "../core/history/mapping.ts";
 import { parseShard } from "../core/history/shards.ts";
 import type { Test } from "../core/languages/test.ts";
 import { type RunOptions, runTests, type TestRun } from "../core/runners/run-tests.ts";
-import { testFilesOf } from "../core/selection/affected.ts";
 import type { SelectOptions } from "../core/selection/select.ts";
 import { startRecording } from "../core/selection/traces/record.ts";
 import { addTraces } from "../core/selection/traces/trace-file.ts";
@@ -104,13 +103,9 @@ export async function runSelection(flags: RunFlags, terminal: Terminal): Promise
   const results = resultsOf(recording.reports);
   say("", ...outcomeLines(results, seconds, new Set(latest?.flaky.map(({ id }) => id))));
   if (!plan.everything) {
-    // A runner may run more than it was asked to.
-    const ran = new Set([...testFilesOf(tests), ...results.map(({ file }) => file)]);
-    const files = testFilesOf(plan.own);
-    const { seconds = 0, seconds_of_all = 0 } = briefing?.order ?? {};
-    const saved = shard || names.length < tests.length ? 0 : seconds_of_all - seconds;
-    const ranFiles = files.filter((file) => ran.has(file)).length;
-    say(savingLine(ranFiles, files.length, ranFiles < files.length ? saved : 0));
+    // The history's sums are of all shards, and of the tests that it ordered.
+    const usual = shard || names.length < tests.length ? undefined : briefing?.order;
+    say(savingLine(plan.own, tests, results, usual ? usual.seconds_of_all - usual.seconds : 0));
   }
   if (traces) say(`Traced ${counted(traces.traces.length, "test file")}.`);
   if (recorded) say(...recordedLines(recorded, keeper.place));

@@ -1,11 +1,7 @@
 import type { CaseResult } from "../core/history/recording.ts";
-import { counted, listed } from "../core/text.ts";
+import type { Test } from "../core/languages/test.ts";
+import { counted, duration, listed } from "../core/text.ts";
 import type { RecordedRun } from "../core/tools/history-fields.ts";
-
-export function duration(seconds: number): string {
-  if (seconds < 60) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
-  return `${Math.floor(Math.round(seconds) / 60)} min ${Math.round(seconds) % 60} s`;
-}
 
 const tally = (passed: number, failed: number, skipped: number) =>
   [`${passed} passed`, `${failed} failed`, ...(skipped > 0 ? [`${skipped} skipped`] : [])].join(", ");
@@ -22,11 +18,15 @@ export function outcomeLines(results: readonly CaseResult[], seconds: number, fl
   return [...lines, `${lead}: ${listed(flaky)}.`];
 }
 
-/** `secondsSaved` is what the history says that the skipped tests usually take. */
-export function savingLine(ranFiles: number, allFiles: number, secondsSaved: number): string {
-  const skipped = allFiles - ranFiles;
-  const time = secondsSaved >= 0.05 ? `, which saved about ${duration(secondsSaved)}` : "";
-  return `Skipped ${skipped} of ${counted(allFiles, "test file")} (${Math.floor((100 * skipped) / allFiles)}%)${time}.`;
+/** `usualSeconds` is what the history says that the tests which were not asked for take. */
+export function savingLine(all: Test[], asked: Test[], results: readonly CaseResult[], usualSeconds: number): string {
+  // A runner may run more than it was asked to.
+  const ran = new Set([...asked.map(({ name }) => name), ...results.map(({ test }) => test)]);
+  const skipped = all.filter(({ name }) => !ran.has(name)).length;
+  const total = counted(all.length, all.every(({ name, file }) => name === file) ? "test file" : "test");
+  const saved = skipped === all.length - asked.length && usualSeconds >= 0.05;
+  const time = saved ? `, which saved about ${duration(usualSeconds)}` : "";
+  return `Skipped ${skipped} of ${total} (${Math.floor((100 * skipped) / all.length)}%)${time}.`;
 }
 
 function checkLine(check: NonNullable<RecordedRun["selection_check"]>): string {

@@ -187,6 +187,7 @@ describe("the history", () => {
     await reached;
     expect(await store.db.testResult.count()).toBe(9002);
     expect((await call("get_test_history", { node_id: ADD })).count).toBe(1);
+    expect((await call("detect_flaky_tests", { runs: 0 })).total_tests_observed).toBe(2);
     await discardAbandoned(store, new Date(Date.now() + 1));
     expect(await store.db.testResult.count()).toBe(2);
     expect(await storeRecording(store, repo_id, recording)).toMatchObject({ duplicates: 0 });

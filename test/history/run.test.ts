@@ -6,7 +6,7 @@ import { createRepository, type Files, temporaryFolder, writeFiles } from "../su
 import { startTestServer } from "../support/server.ts";
 import { NEW_TAX, SHOP, SHOP_TESTS } from "../support/shop.ts";
 import { createEnvironment } from "../support/store.ts";
-import { ADD, both, PYTHON_PROJECT } from "./reports.ts";
+import { ADD, both, PYTHON_PROJECT, reportFile } from "./reports.ts";
 
 const SAME_TAX = { "src/tax.js": SHOP["src/tax.js"].replace("net * 0.2", "0.2 * net") };
 
@@ -154,6 +154,16 @@ describe("in CI", () => {
     const { run } = await machine(teammate, member);
     expect((await run("run --no-trace")).stdout).toMatch(/^Running 2 of 4 test files/);
     expect((await run("affected --format files", { TIA_URL: "" })).stdout).not.toContain("checkout");
+  });
+
+  test("a scheduled job in a shallow clone checks the selection since the last full run", async () => {
+    const origin = createRepository(PYTHON_PROJECT);
+    const env = { ...(await createEnvironment()), GITLAB_CI: "true", CI_COMMIT_BRANCH: "main" };
+    const nightly = (report: string) => tia(["record", reportFile(report)], { cwd: cloneOf(origin, "--depth=1"), env });
+    await nightly(both());
+    origin.commit({ "calc.py": "def add(a, b):\n    return a - b\n" });
+    origin.commit();
+    expect((await nightly(both("failed"))).stdout).toContain("caught 1 of 1 new failure, and saved 1.0 s of 2.0 s.");
   });
 
   test("a job with no checkout records for the commit of its variables", async () => {

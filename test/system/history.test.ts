@@ -67,6 +67,9 @@ test.each(Object.entries(PLANTED))("%s: finds a planted flaky test and order dep
     [names[0]]: false,
     [names[1]]: true,
   });
+  const { seed } = flaky_tests.find((test) => test.order_dependent);
+  const again = await call("detect_flaky_tests", { test_path: file, runs: 1, seed });
+  expect(again.flaky_tests).toMatchObject([{ node_id: names[1], seed, order_dependent: true }]);
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { lazy } from "../collections.ts";
 import { readCi } from "../config/ci.ts";
 import { findCommit, resolveCommit } from "../git/checkout.ts";
-import { isMissingBase, localRange } from "../git/local-range.ts";
+import { ciBase, isMissingBase, localRange } from "../git/local-range.ts";
 import type { SelectOptions } from "../selection/select.ts";
 import { reportMapper } from "./mapping.ts";
 import { commitSchema, type Recording, type RunFacts } from "./recording.ts";
@@ -10,7 +10,7 @@ import { type RecordedCommits, surveyRun } from "./survey.ts";
 import { workState } from "./work-state.ts";
 
 /** What a caller may say of a run, in place of what git and the CI service say. */
-export interface RunLabels {
+interface RunLabels {
   commit?: string;
   branch?: string;
   runKey?: string;
@@ -41,12 +41,17 @@ export async function prepareLocalRun(request: LocalRunRequest) {
   // Reports may be from another commit than the checkout, but tests that run now are not.
   const here = commit === state.commit || request.scope !== "unknown";
   const head = here ? undefined : await findCommit(root, commit);
-  const usualBase = lazy(() =>
-    localRange(root, request.baseRef, env).then(
-      ({ base }) => base,
-      (error: unknown) => (isMissingBase(error) ? undefined : Promise.reject(error)),
-    ),
-  );
+  const branch = labels.branch || ci?.branch || (here ? state.branch : undefined);
+  const usualBase = lazy(async () => {
+    try {
+      return (await localRange(root, request.baseRef, env)).base;
+    } catch (error) {
+      if (!isMissingBase(error)) throw error;
+      // A scheduled job has no base, and its shallow clone no ancestors.
+      const lastFull = request.recorded.find((run) => run.full && run.branch === branch && run.sha !== commit);
+      return ci && lastFull && ciBase(root, lastFull.sha);
+    }
+  });
   const dirty = here && state.dirty;
   const survey = await surveyRun({
     ...request,
@@ -61,7 +66,7 @@ export async function prepareLocalRun(request: LocalRunRequest) {
     ...survey.facts,
     commit,
     dirty,
-    branch: labels.branch || ci?.branch || (here ? state.branch : undefined),
+    branch,
     runKey: labels.runKey || ci?.runKey || undefined,
     job: ci?.job,
   };

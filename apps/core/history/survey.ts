@@ -1,3 +1,4 @@
+import { groupBy } from "../collections.ts";
 import { askGit, git, gitRecords } from "../git/git.ts";
 import { listFiles, type Range } from "../git/snapshot.ts";
 import type { CustomCommand } from "../runners/custom.ts";
@@ -9,7 +10,7 @@ import type { Project } from "./mapping.ts";
 import type { RunFacts } from "./recording.ts";
 
 /** A repository's latest recorded commits, newest first. `full` is set where the whole suite ran on the clean commit. */
-export type RecordedCommits = { sha: string; full: boolean }[];
+export type RecordedCommits = { sha: string; full: boolean; branch: string | null }[];
 
 /** How far back a run looks for the one before it, in runs and in commits. */
 const LOOK_BACK = 1000;
@@ -17,13 +18,14 @@ const LOOK_BACK = 1000;
 export async function recordedCommits({ db }: Store, repositoryId: string): Promise<RecordedCommits> {
   const runs = await db.testRun.findMany({
     where: { repositoryId },
-    select: { commitSha: true, dirty: true, full: true },
+    select: { commitSha: true, dirty: true, full: true, branch: true },
     orderBy: { id: "desc" },
     take: LOOK_BACK,
   });
-  const commits = new Map<string, boolean>();
-  for (const { commitSha, dirty, full } of runs) commits.set(commitSha, commits.get(commitSha) || (full && !dirty));
-  return [...commits].map(([sha, full]) => ({ sha, full }));
+  return [...groupBy(runs, ({ commitSha }) => commitSha)].map(([sha, ofCommit]) => {
+    const fullRun = ofCommit.find(({ full, dirty }) => full && !dirty);
+    return { sha, full: fullRun !== undefined, branch: (fullRun ?? ofCommit[0])?.branch ?? null };
+  });
 }
 
 /** The code that the tests ran on: a commit as `head`, or without it the working tree on top of `base`. */

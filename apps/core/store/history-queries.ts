@@ -20,6 +20,11 @@ async function manyRows<Row extends z.ZodObject>(store: Store, sql: string, row:
   return z.array(row).parse(JSON.parse(found?.json ?? "[]"));
 }
 
+async function countOf(store: Store, what: string, from: string, ...texts: string[]): Promise<number> {
+  const [row] = await rows(store, `SELECT COUNT(${what}) AS n FROM ${from}`, z.object({ n: number }), ...texts);
+  return row?.n ?? 0;
+}
+
 /** CROSS JOIN makes SQLite start from the results' index, which already has the order that is asked for. */
 const STORED_RESULTS = "test_results r CROSS JOIN recordings g WHERE g.id = r.recording_id AND g.run_id IS NOT NULL";
 
@@ -55,10 +60,19 @@ export const resultsOfCases = (store: Store, caseIds: readonly number[], { outco
     resultRow,
   );
 
-export async function countResultsOfCases(store: Store, caseIds: readonly number[], outcome?: OutcomeName) {
-  const [row] = await rows(store, `SELECT COUNT(*) AS n FROM ${ofCases(caseIds, outcome)}`, z.object({ n: number }));
-  return row?.n ?? 0;
-}
+export const countResultsOfCases = (store: Store, caseIds: readonly number[], outcome?: OutcomeName) =>
+  countOf(store, "*", ofCases(caseIds, outcome));
+
+/** A case stays when its results are pruned, or their recording is killed. */
+export const countObservedCases = (store: Store, repositoryId: string) =>
+  countOf(
+    store,
+    "*",
+    `test_cases c WHERE c.repository_id = $1 AND (EXISTS (SELECT 1 FROM ${STORED_RESULTS} AND r.case_id = c.id)
+      OR c.id IN (SELECT case_id FROM flaky_sightings WHERE repository_id = $2))`,
+    repositoryId,
+    repositoryId,
+  );
 
 /** Its newest shard first, and in each the failures first. */
 export const resultsOfRun = (store: Store, runId: number, { outcome, skip = 0, take }: Slice) =>
@@ -133,15 +147,13 @@ export const deleteSomeResults = ({ db }: Store, recordingId: number, most: numb
       SELECT recording_id, outcome, position FROM test_results WHERE recording_id = ${recordingId} LIMIT ${most})`,
   );
 
-export async function countTestFiles(store: Store, runId: number): Promise<number> {
-  const [row] = await rows(
+export const countTestFiles = (store: Store, runId: number) =>
+  countOf(
     store,
-    `SELECT COUNT(DISTINCT c.file_path) AS n FROM recordings g CROSS JOIN test_results r CROSS JOIN test_cases c
+    "DISTINCT c.file_path",
+    `recordings g CROSS JOIN test_results r CROSS JOIN test_cases c
       WHERE g.run_id = ${runId} AND r.recording_id = g.id AND c.id = r.case_id AND c.file_found`,
-    z.object({ n: number }),
   );
-  return row?.n ?? 0;
-}
 
 /** The cases that were seen to be flaky, and have fewer than `results` results since. */
 export const casesSightedWithin = (store: Store, repositoryId: string, results: number) =>

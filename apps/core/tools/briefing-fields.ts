@@ -3,7 +3,7 @@ import { commitSchema, fileLinesSchema } from "../history/recording.ts";
 
 // What the `tia` command needs of the history to select, order and record tests in its own checkout.
 
-export const briefingRequestSchema = z.object({
+const briefingRequestSchema = z.object({
   /** Asks for the traces, unless they have this version. */
   traces_version: z.string().optional(),
   /** Asks for the order of `tests`, and the usual durations. */
@@ -20,7 +20,7 @@ export const briefingSchema = z.object({
     repoType: z.string().optional(),
     platform: z.string().optional(),
   }),
-  commits: z.array(z.object({ sha: commitSchema, full: z.boolean() })),
+  commits: z.array(z.object({ sha: commitSchema, full: z.boolean(), branch: z.string().nullable() })),
   flaky: z.array(z.object({ id: z.string(), test: z.string() })),
   coverage: z.array(fileLinesSchema).optional(),
   /** `data` is a gzipped trace set, in base64. */

@@ -13,6 +13,7 @@ import { projectOf } from "../history/survey.ts";
 import { workState } from "../history/work-state.ts";
 import { isInside, joinPath } from "../paths.ts";
 import { runTests } from "../runners/run-tests.ts";
+import { countObservedCases } from "../store/history-queries.ts";
 import { counted } from "../text.ts";
 import { selectOptions } from "./analysis.ts";
 import { type FlakyCheck, type FlakyRequest, flakyCheckSchema, MAX_SEED } from "./flaky-fields.ts";
@@ -132,18 +133,17 @@ async function keepCheck({ target, commit, seeds, reruns, notes }: Check, upload
 
 async function judgeHistory({ test_path }: FlakyRequest, target: Target, call: Call): Promise<FlakyCheck> {
   const store = await call.store();
-  const where = { repositoryId: target.id };
   const path = joinPath("", test_path?.replaceAll("\\", "/") ?? "");
   const flaky = (await flakyFromHistory(store, target.id))
     .filter(({ file_path = "", test }) => isInside(file_path, path) || test === path)
     .map(({ test: _, ...finding }) => finding);
   await refreshFlakyMarks(call, target);
-  const runs = await store.db.testRun.count({ where });
+  const runs = await store.db.testRun.count({ where: { repositoryId: target.id } });
   return {
     repo_id: target.id,
     runs_requested: 0,
     runs_completed: 0,
-    total_tests_observed: await store.db.testCase.count({ where }),
+    total_tests_observed: await countObservedCases(store, target.id),
     flaky_test_count: flaky.length,
     run_failures: [],
     flaky_tests: flaky,
