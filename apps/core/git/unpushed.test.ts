@@ -130,6 +130,14 @@ test("every kind of unpushed work arrives, no secret does, and neither repositor
   expect(state()).toEqual(before);
 });
 
+test("as in a local call, untracked repositories and installed packages are no part of the change", async () => {
+  const { start, clone } = pushedAndCloned({ a: "a" });
+  createRepository(undefined, join(clone.path, "no commit")).write({ x: "x" });
+  createRepository({ x: "x" }, join(clone.path, "new/with a commit"));
+  clone.write({ "new/b": "b", "new/node_modules/left/index.js": "", c: "c" });
+  expect(await send(start, clone.path)).toEqual({ "new/b": "b", c: "c" });
+});
+
 test("a sparse, linked work tree sends only what changed", async () => {
   const { start, clone } = pushedAndCloned({ "web/a": "a", "api/b": "b" });
   const linked = join(temporaryFolder(), "linked");

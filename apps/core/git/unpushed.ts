@@ -1,5 +1,6 @@
 import { posix, win32 } from "node:path";
 import type { Step } from "../steps/step.ts";
+import { NEVER_SOURCE } from "./working-tree.ts";
 
 /** Untracked files that are never sent. A file that git tracks is sent whatever its name. */
 const SECRETS = [
@@ -121,8 +122,10 @@ export function unpushedPlan({ base, cwd, scratch, windows }: UnpushedRequest): 
         "add",
         "--intent-to-add",
         "--",
-        ":/",
+        // Git lists a nested repository as its folder, with a slash, and fails on one that has no commit.
+        ":/*[!/]",
         ...SECRETS.map((name) => `:(top,exclude,glob,icase)**/${name}`),
+        ...NEVER_SOURCE.map((folder) => `:(top,exclude,glob)**/${folder}**`),
       ],
       env: privateObjects,
     },

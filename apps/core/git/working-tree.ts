@@ -5,7 +5,7 @@ import { git, gitRecords } from "./git.ts";
 import { type Files, LINK, type Snapshot, SUBMODULE, storedSnapshot } from "./snapshot.ts";
 
 /** Installed or generated, also in a project that forgot to ignore them. */
-const NEVER_SOURCE = ["node_modules/", ".venv/", "__pycache__/", ".pytest_cache/", ".gradle/"];
+export const NEVER_SOURCE = ["node_modules/", ".venv/", "__pycache__/", ".pytest_cache/", ".gradle/"];
 
 /** No analyser reads a larger file, so only git does. */
 const LARGEST_HELD = 32 * 2 ** 20;
