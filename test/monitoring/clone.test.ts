@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { tia } from "../support/cli.ts";
 import { carryOut, GIT_TOKEN, monitoring, serveRepository } from "../support/git-server.ts";
 import { createRepository, temporaryFolder, writeFiles } from "../support/repository.ts";
 import { localTools, startTestServer } from "../support/server.ts";
@@ -91,12 +92,12 @@ test("an update keeps edits, the clone's own remote, and the branch that was che
 });
 
 test.each([
-  ["an edit", "a.txt", () => {}],
-  ["an untracked file", "new.txt", () => {}],
-  ["an ignored file", ".env", () => {}],
-  ["a commit", "b.txt", (git) => git("commit", "--all", "--message", "Mine")],
-  ["a commit on no branch", "b.txt", (git) => git("switch", "--detach") + git("commit", "--all", "--message", "Mine")],
-])("%s in the way stops an update, and force saves it", async (_, file, finish) => {
+  ["an edit", "a.txt", "stash", () => {}],
+  ["an untracked file", "new.txt", "stash^3", () => {}],
+  ["an ignored file", ".env", "stash", () => {}],
+  ["a commit", "b.txt", "SAVED/branch", (git) => git("commit", "-am", "Mine")],
+  ["a commit on no branch", "b.txt", "SAVED/head", (git) => git("switch", "--detach") + git("commit", "-am", "Mine")],
+])("%s in the way stops an update, and force saves it", async (_, file, place, finish) => {
   const { shop, clone, path, git } = await cloned();
   writeFiles(path, { [file]: "mine\n", "build/out": "kept" });
   finish(git);
@@ -110,11 +111,51 @@ test.each([
 
   const { saved_as } = await clone({ force: true });
   expect([git("rev-parse", "HEAD"), git("status", "--short", "--branch")]).toEqual([head, "## main...origin/main"]);
-  expect([git("show", `stash:${file}`), git("rev-parse", `${saved_as}/head`), read(path, "build/out")]).toEqual([
-    "mine",
-    before,
-    "kept",
+  expect([
+    git("show", `${place.replace("SAVED", saved_as)}:${file}`),
+    git("rev-parse", `${saved_as}/head`),
+    read(path, "build/out"),
+  ]).toEqual(["mine", before, "kept"]);
+});
+
+test("force makes no stash of a clean clone, and a stash brings back what was staged as well as edited", async () => {
+  const { shop, clone, path, git } = await cloned();
+  shop.commit({ "a.txt": "2\n", "c.txt": "", "b.txt": null });
+  expect([(await clone({ force: true })).status, git("stash", "list"), git("status", "--short")]).toEqual([
+    "ok",
+    "",
+    "",
   ]);
+
+  writeFiles(path, { "a.txt": "staged\n", "half added.txt": "half" });
+  git("add", "a.txt");
+  git("add", "--intent-to-add", "half added.txt");
+  writeFiles(path, { "a.txt": "edited\n", "notes.txt": "notes" });
+  shop.commit({ "a.txt": "3\n" });
+  await clone({ force: true });
+  expect([read(path, "a.txt"), git("status", "--short")]).toEqual(["3\n", ""]);
+  git("stash", "branch", "mine");
+  expect([git("show", ":a.txt"), ...["a.txt", "half added.txt", "notes.txt"].map((file) => read(path, file))]).toEqual([
+    "staged",
+    "edited\n",
+    "half",
+    "notes",
+  ]);
+});
+
+test("force saves a merge in conflict, and a folder that is no clone yet", async () => {
+  const { shop, clone, path, git } = await cloned();
+  createRepository(undefined, path).commit({ "a.txt": "mine\n" });
+  const head = shop.commit({ "a.txt": "theirs\n" });
+  expect(() => git("pull", "--no-rebase")).toThrow();
+  writeFiles(path, { "a.txt": "half resolved" });
+  await clone({ force: true });
+  expect([git("rev-parse", "HEAD"), git("show", "stash:a.txt")]).toEqual([head, "half resolved"]);
+  expect(existsSync(join(path, ".git/MERGE_HEAD"))).toBe(false);
+
+  writeFiles(path, { ".git": null, "a.txt": "from a zip" });
+  await clone({ force: true });
+  expect([read(path, "a.txt"), git("show", "stash^3:a.txt")]).toEqual(["theirs\n", "from a zip"]);
 });
 
 test("forced instructions make a new clone too, and run twice they keep what each run saved", async () => {
@@ -128,6 +169,7 @@ test("forced instructions make a new clone too, and run twice they keep what eac
     "## main...origin/main",
     "1",
   ]);
+  expect([clone.git("stash", "list"), clone.git("branch")]).toEqual(["", "* main"]);
 
   const mine = [];
   for (const name of ["first", "second"]) {
@@ -164,14 +206,15 @@ test("a module's instructions come in pages of under 10 KB, past a repository th
   const shop = createRepository({ "a.txt": "1" });
   for (let number = 0; number < 7; number++) merge(shop, `change-${number}`);
   const entry = { module: "Orders", platform: "local", localPath: shop.path };
-  const { call } = await startTestServer(
+  const { call, url, key } = await startTestServer(
     monitoring({ ...entry, name: "shop", repoType: "backend" }, { ...entry, name: "untyped" }),
   );
   const folder = temporaryFolder("my work");
   const args = { mode: "incremental", sinceDate: "2020-01-01", clientBaseDir: folder };
-  expect(JSON.stringify(await call("repo_clone", { ...args, name: "shop", clientBaseDir: "." })).length).toBeLessThan(
-    10_240,
-  );
+  for (const force of [false, true]) {
+    const answer = await call("repo_clone", { ...args, name: "shop", clientBaseDir: ".", force });
+    expect(JSON.stringify(answer).length).toBeLessThan(10_240);
+  }
 
   for (let next = { arguments: { ...args, module: "Orders" } }; next; ) {
     const answer = await call("repo_clone", next.arguments);
@@ -183,6 +226,14 @@ test("a module's instructions come in pages of under 10 KB, past a repository th
     next = answer.next_call;
   }
   expect(readdirSync(join(folder, "Repository/Backend repository/shop.mrs"))).toHaveLength(7);
+
+  const json = JSON.stringify({ ...args, name: "shop", clientBaseDir: "whole" });
+  const whole = JSON.parse(
+    (await tia(["call", "repo_clone", json], { env: { TIA_URL: url, TIA_API_KEY: key } })).stdout,
+  );
+  await carryOut(whole, folder);
+  expect([whole.merge_requests.length, whole.next_call]).toEqual([7, undefined]);
+  expect(readdirSync(join(folder, "whole/Repository/Backend repository/shop.mrs"))).toHaveLength(7);
 });
 
 test("a call that cannot be planned says what it lacks, and Windows paths get git's form", async () => {

@@ -73,9 +73,10 @@ function cut<Part extends Fields>(part: Part, names: string[], start: number, en
   };
 }
 
-/** The pages so far and the next one, as one result. The lists that `next.totals` names are joined. */
+/** The pages so far and the next one, as one result. The lists that `next.totals` names are joined, and instructions. */
 export function joinPages<Result extends Fields>(first: Result, next: Fields): Result & Page {
   const names = isFields(next.totals) ? Object.keys(next.totals) : [];
+  if (next.instructions) names.push("instructions");
   const nextRepositories = repositoriesIn(next);
   return {
     ...first,
@@ -83,6 +84,7 @@ export function joinPages<Result extends Fields>(first: Result, next: Fields): R
     ...(nextRepositories.length > 0 && {
       repositories: repositoriesIn(first).map((part, index) => joinPages(part, nextRepositories[index] ?? {})),
     }),
+    ...("next_call" in first && { message: next.message, next_call: next.next_call }),
     totals: undefined,
     next_cursor: typeof next.next_cursor === "string" ? next.next_cursor : undefined,
   };

@@ -22,7 +22,7 @@ const input = z.object({
 });
 type Input = z.output<typeof input>;
 
-/** So many merge requests' instructions fit in 10 KB beside the clone's own. Forced ones are twice as long. */
+/** So many merge requests' instructions fit in 10 KB beside the clone's own. Forced ones are three times as long. */
 const REQUESTS_A_PAGE = 6;
 
 const SAVED = "Local work is saved first: commits in the branches that saved_as names, and files in git's stash.";
@@ -58,7 +58,7 @@ async function instruct(monitors: Monitor[], since: Since | undefined, input: In
   const { force } = input;
   const baseDir = clientFolder(input);
   const start = Number(input.cursor ?? 0);
-  const end = start + (input.limit ?? Math.ceil(REQUESTS_A_PAGE / monitors.length / (force ? 2 : 1)));
+  const end = start + (input.limit ?? Math.ceil(REQUESTS_A_PAGE / monitors.length / (force ? 3 : 1)));
   const plans = new Map<Monitor, { steps: Step[]; total: number }>();
 
   const result = await forMonitors(monitors, call, async (monitor) => {
