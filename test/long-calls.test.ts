@@ -81,6 +81,32 @@ test("a job that a stop cuts short is finished after the next start", async () =
   expect(await client.call("get_job", { job_id, wait_seconds: 30 })).toMatchObject(CHECKED);
 });
 
+test("a job that dies before its result is stored gives the same commits again, and does not reset twice", async () => {
+  const shop = await serveRepository({ "a.js": "" });
+  const relay = await startRelay(shop.url);
+  const { files, env } = monitoring({ ...shop.monitor, url: relay.url });
+  const config = { "config/server.conf.json": '{ "jobAfterSeconds": 0.01 }' };
+  const { call, service } = await startTestServer({ files: { ...files, ...config }, env });
+  const { db } = await service.store();
+  const resultOf = ({ job_id }) => call("get_job", { job_id, wait_seconds: 30 });
+  async function asJob(args) {
+    const release = relay.hold();
+    const job = await call("repo_monitor", args);
+    release();
+    return { ...job, first: await resultOf(job) };
+  }
+  await asJob(CHECK);
+  const reported = shop.commit();
+  const jobs = [await asJob(CHECK), await asJob({ action: "reset", name: "shop", label: "Sprint 1" })];
+  const later = shop.commit();
+  const where = { id: { in: jobs.map(({ job_id }) => job_id) } };
+  await db.job.updateMany({ where, data: { result: null, heartbeatAt: new Date(Date.now() - 60_000) } });
+
+  expect((await resultOf(jobs[0])).new_commits).toMatchObject([{ sha: reported }]);
+  expect(await resultOf(jobs[1])).toEqual(jobs[1].first);
+  expect((await asJob(CHECK)).first.new_commits).toMatchObject([{ sha: later }]);
+});
+
 test("tia serve does not start on a bad monitors.conf.json, and else runs until SIGTERM", async () => {
   const bad = await startTestServer({ files: { "monitors.conf.json": "{" } }).catch((error) => error);
   expect(bad.message).toContain("monitors.conf.json, line 1");

@@ -11,6 +11,13 @@ export interface Service {
   log: Log;
 }
 
+/** The same in each attempt at a call, so that a tool can find what an attempt that was cut short had stored. */
+export interface Origin {
+  id: string;
+  at: Date;
+  isRepeat: boolean;
+}
+
 /** One call of a tool. */
 export interface Call extends Service {
   caller: Caller;
@@ -19,4 +26,6 @@ export interface Call extends Service {
   progress(message: string, done?: number, total?: number): void;
   /** Lists come whole unless the call sets `limit`, as in the CLI. */
   unlimited: boolean;
+  /** Missing where the call cannot become a job. */
+  origin?: Origin;
 }

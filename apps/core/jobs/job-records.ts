@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Caller } from "../access/caller.ts";
+import type { Origin } from "../access/context.ts";
 import { TiaError } from "../errors.ts";
 import { storableText } from "../store/bulk.ts";
 import type { Store } from "../store/store.ts";
@@ -14,6 +14,7 @@ const KEPT_MS = 24 * 3_600_000;
 
 /** What another process needs to make the call again. Its key comes from the job's row. */
 export const jobRequest = z.object({
+  at: z.coerce.date(),
   tool: z.string(),
   args: z.unknown().optional(),
   caller: z.object({ address: z.string(), baseUrl: z.string(), clientName: z.string().optional() }),
@@ -28,22 +29,19 @@ export const runningResult = (id: string, progress: string | null) => ({
   message: "Still working. Call get_job with this job_id for the result.",
 });
 
-interface NewJob {
+interface NewJob extends Pick<Origin, "id" | "at"> {
   tool: string;
   args: unknown;
   caller: Caller;
   progress: string | null;
 }
 
-/** Returns its id. */
-export async function createJob({ db }: Store, { progress, ...request }: NewJob): Promise<string> {
+export async function createJob({ db }: Store, { id, progress, ...request }: NewJob): Promise<void> {
   await db.job.deleteMany({ where: { heartbeatAt: { lt: new Date(Date.now() - KEPT_MS) } } });
-  const id = randomUUID();
   const keyId = keyIdOf(request.caller);
   await db.job.create({
     data: { id, keyId, request: JSON.stringify(request), progress, attempt: 1, heartbeatAt: new Date() },
   });
-  return id;
 }
 
 /** Remote jobs whose process has died. A local job belongs to its client's process, and ends with it. */

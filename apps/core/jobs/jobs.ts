@@ -1,6 +1,7 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller } from "../access/caller.ts";
-import type { Call, Service } from "../access/context.ts";
+import type { Call, Origin, Service } from "../access/context.ts";
 import { activeKey } from "../access/keys.ts";
 import { messageOf } from "../errors.ts";
 import { storableText } from "../store/bulk.ts";
@@ -32,7 +33,7 @@ export class Jobs<Result> {
 
   /** Makes a call, however long it takes. */
   wait(tool: string, args: unknown, waiter: Waiter): Promise<Result> {
-    const work = this.#start(tool, args, waiter.caller, waiter.progress);
+    const work = this.#start(tool, args, { caller: waiter.caller }, waiter.progress);
     const release = follow(waiter.signal, work.controller);
     return work.result.finally(release);
   }
@@ -40,19 +41,17 @@ export class Jobs<Result> {
   /** Makes a call, and answers `running` if it has not ended in time. */
   async call(tool: string, args: unknown, waiter: Waiter): Promise<Result | ReturnType<typeof runningResult>> {
     let { progress } = waiter;
-    const work = this.#start(tool, args, waiter.caller, (message) => progress?.(message));
+    const { caller } = waiter;
+    const [id, at] = [randomUUID(), new Date()];
+    const work = this.#start(tool, args, { caller, origin: { id, at, isRepeat: false } }, (message) =>
+      progress?.(message),
+    );
     const release = follow(waiter.signal, work.controller);
     try {
       const patience = this.service.settings.server().jobAfterSeconds * 1000;
       if ((await endsWithin(work.result, patience)) || waiter.signal.aborted) return await work.result;
-      let id: string;
       try {
-        id = await createJob(await this.service.store(), {
-          tool,
-          args,
-          caller: waiter.caller,
-          progress: work.progress,
-        });
+        await createJob(await this.service.store(), { id, at, tool, args, caller, progress: work.progress });
       } catch (error) {
         this.service.log.warn(`A long call of ${tool} cannot become a job: ${messageOf(error)}`);
         return await work.result;
@@ -72,9 +71,10 @@ export class Jobs<Result> {
     const job = await claimJob(store, id, attempt);
     const key = job?.keyId && (await activeKey(store, job.keyId));
     if (!job || !key) return;
-    const { tool, args, caller } = jobRequest.parse(JSON.parse(job.request));
+    const { at, tool, args, caller } = jobRequest.parse(JSON.parse(job.request));
     this.service.log.info({ job: id, tool }, "Resuming a job");
-    this.#keep(id, job.attempt, this.#start(tool, args, { kind: "remote", key, ...caller }));
+    const origin: Origin = { id, at, isRepeat: true };
+    this.#keep(id, job.attempt, this.#start(tool, args, { caller: { kind: "remote", key, ...caller }, origin }));
   }
 
   /** Resolves when no call or job is left. */
@@ -87,7 +87,12 @@ export class Jobs<Result> {
     for (const controller of this.#unfinished.values()) controller.abort();
   }
 
-  #start(tool: string, args: unknown, caller: Caller, report?: (message: string) => void): Work<Result> {
+  #start(
+    tool: string,
+    args: unknown,
+    from: Pick<Call, "caller" | "origin">,
+    report?: (message: string) => void,
+  ): Work<Result> {
     const controller = new AbortController();
     const state: Omit<Work<Result>, "result"> = { controller, progress: null };
     const progress: Call["progress"] = (message, done, total) => {
@@ -95,7 +100,7 @@ export class Jobs<Result> {
       report?.(state.progress);
     };
     const { settings, store, log } = this.service;
-    const call = { settings, store, log, caller, signal: controller.signal, progress, unlimited: false };
+    const call = { settings, store, log, ...from, signal: controller.signal, progress, unlimited: false };
     return Object.assign(state, { result: this.#track(this.execute(tool, args, call), controller) });
   }
 

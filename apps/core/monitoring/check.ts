@@ -1,3 +1,4 @@
+import type { Call } from "../access/context.ts";
 import type { Monitor } from "../config/monitors.ts";
 import { insertMany } from "../store/bulk.ts";
 import type { Store } from "../store/store.ts";
@@ -60,13 +61,19 @@ async function tryCheck(task: Task, monitor: Monitor, checkId: string) {
 }
 
 /** Reports each commit once, whoever asks, and moves `seen` to the head. */
-export const check = (task: Task, monitor: Monitor, checkId: string) =>
-  recorded(task, monitor, "check", async () => {
-    for (;;) {
-      const result = await tryCheck(task, monitor, checkId);
-      if (result) return result;
-    }
+export const check = (call: Call, monitor: Monitor, checkId: string) =>
+  recorded(call, monitor, "check", async () => {
+    let result = call.origin?.isRepeat ? await earlierAttempt(call, monitor, checkId) : undefined;
+    while (!result) result = await tryCheck(call, monitor, checkId);
+    return result;
   });
+
+/** A process may die after it has marked commits as seen, and before it has stored its job's result. */
+async function earlierAttempt(task: Task, monitor: Monitor, checkId: string) {
+  const { new_commits } = await recallCheck(task, monitor, checkId);
+  const now = await readWatermark(task, monitor);
+  return now && new_commits.length > 0 ? { watermark: { base: now.base, seen: now.seen }, new_commits } : undefined;
+}
 
 /** What an earlier check reported, for its later pages. It moves nothing. */
 export async function recallCheck(task: Task, monitor: Monitor, checkId: string) {

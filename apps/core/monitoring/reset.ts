@@ -90,9 +90,11 @@ export async function reset(call: Call, monitor: Monitor, request: ResetRequest)
     const { db } = store;
     // With no watermark yet, the snapshot holds what a first check would have set.
     const { base, seen } = (await db.watermark.findUnique({ where: { monitor: key } })) ?? at(head);
-    const saved = await db.watermarkSnapshot.create({
-      data: { monitor: key, base, seen, label, actor, savedAt: new Date() },
-    });
+    const own = { monitor: key, actor, savedAt: call.origin?.at ?? new Date() };
+    // A second reset would hide the snapshot behind one with the same label, and pass over commits that came since.
+    const earlier = call.origin?.isRepeat && (await db.watermarkSnapshot.findFirst({ where: own }));
+    if (earlier) return { ...destination, watermark: { base, seen }, snapshot: describeSnapshot(earlier) };
+    const saved = await db.watermarkSnapshot.create({ data: { ...own, base, seen, label } });
     await moveWatermark(store, monitor, destination.watermark);
     for (let start = 0; start < ahead.length; start += SHAS_AT_ONCE) {
       await db.seenCommit.deleteMany({

@@ -86,7 +86,7 @@ export const repoMonitor = defineTool({
       const result = await forMonitors(monitors, call, (monitor) => status(call, monitor));
       return paged(result, ["commits", "snapshots"], { limit, cursor }, call);
     }
-    const checkId = earlierCheck ?? randomUUID().slice(0, 13);
+    const checkId = earlierCheck ?? (call.origin?.id ?? randomUUID()).slice(0, 13);
     const result = await forMonitors(monitors, call, (monitor) =>
       (earlierCheck ? recallCheck : check)(call, monitor, checkId),
     );
