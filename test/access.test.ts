@@ -180,3 +180,12 @@ test("each key has its own rate limit, and wrong keys count against their addres
   expect(Number(refused.headers["retry-after"])).toBeGreaterThan(0);
   expect((await send(`${server.url}/health`)).status).toBe(200);
 });
+
+test("each message of a batch counts against the rate limit", async () => {
+  const { url, key } = await serverWith({ limits: { requestsPerMinute: 4 } });
+  const batch = (length) =>
+    send(`${url}/mcp`, { key, body: Array.from({ length }, (_, id) => ({ jsonrpc: "2.0", id, method: "ping" })) });
+
+  expect((await batch(3)).status).toBe(200);
+  expect(await batch(2)).toMatchObject({ status: 429, json: { code: "rate_limited" } });
+});

@@ -12,7 +12,8 @@ import { temporaryFolder, writeFiles } from "./support/repository.ts";
 import { startTestServer } from "./support/server.ts";
 
 const MB = 1024 * 1024;
-const server = await startTestServer({ files: { "config/server.conf.json": `{"limits":{"uploadBytes":${2 * MB}}}` } });
+const limits = { uploadBytes: 2 * MB, keyUploadBytes: 5 * MB };
+const server = await startTestServer({ files: { "config/server.conf.json": JSON.stringify({ limits }) } });
 const store = await server.service.store();
 const REPORT = { kind: "report", repository: "orders", details: { commit: "abc" } };
 
@@ -78,6 +79,18 @@ test.each([
 
   expect([status, json.message]).toEqual([413, expect.stringContaining("limits.uploadBytes")]);
   expect(await chunksOf(id)).toBe(0);
+});
+
+test("a key's uploads have a limit together, until they expire", async () => {
+  const [busy, other] = [await newCaller(), await newCaller()];
+  const upload = async (caller, headers = {}) =>
+    (await put((await signUpload(caller, REPORT)).url, Buffer.alloc(2 * MB), headers)).json;
+  const [first, second] = [await upload(busy), await upload(busy)];
+
+  expect([first.status, second.status, (await upload(other)).status]).toEqual(["ok", "ok", "ok"]);
+  expect((await upload(busy, { "Transfer-Encoding": "chunked" })).message).toContain("limits.keyUploadBytes");
+  await store.db.upload.update({ where: { id: first.upload }, data: { expiresAt: new Date(Date.now() - 1) } });
+  expect((await upload(busy)).status).toBe("ok");
 });
 
 test("an upload that breaks off can be sent again", async () => {

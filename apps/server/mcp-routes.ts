@@ -2,6 +2,7 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import { type AuthInfo, createMcpHandler, PARSE_ERROR } from "@modelcontextprotocol/server";
 import type { FastifyInstance } from "fastify";
 import type { Caller } from "../core/access/caller.ts";
+import { limitExceeded } from "../core/config/limits.ts";
 import { TiaError } from "../core/errors.ts";
 import type { Service } from "../core/tools/tool.ts";
 import { admit } from "./callers.ts";
@@ -22,6 +23,7 @@ export function mcpRoutes(app: FastifyInstance, service: Service, call: CallTool
     { onerror },
   );
   const handle = toNodeHandler(handler, { onerror });
+  const countRequest = app.createRateLimit();
 
   app.post("/mcp", {
     errorHandler(error, _request, reply) {
@@ -30,6 +32,15 @@ export function mcpRoutes(app: FastifyInstance, service: Service, call: CallTool
     },
     // A 401 would start a client's OAuth flow, so an allowed address gets as far as tia_init with no key.
     preParsing: async (request) => void (await admit(service, request, { keyless: true })),
+    // The first message of a batch has been counted as the request.
+    async preHandler(request, reply) {
+      for (const _ of Array.isArray(request.body) ? request.body.slice(1) : []) {
+        const count = await countRequest(request);
+        if (count.isAllowed || !count.isExceeded) continue;
+        reply.header("Retry-After", count.ttlInSeconds);
+        throw limitExceeded("With this batch there were too many requests in a minute", "requestsPerMinute", count.max);
+      }
+    },
     async handler(request, reply) {
       const auth = { token: "", clientId: "", scopes: [] };
       callers.set(auth, await admit(service, request, { keyless: true }));

@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 
 /** One request. Unlike `fetch`, it can set `Host` and the address that it comes from. An object body is sent as JSON. */
 export function send(url: string, { body = undefined, key = "", headers = {}, ...options } = {}) {
-  const isJson = body?.constructor === Object;
+  const isJson = [Object, Array].includes(body?.constructor);
   const allHeaders = {
     Accept: "application/json, text/event-stream",
     ...(isJson && { "Content-Type": "application/json" }),

@@ -90,11 +90,16 @@ export async function receiveUpload(service: Service, body: UploadBody): Promise
   const key = upload && (await activeKey(store, upload.keyId));
   if (!id || !upload || !key) throw new TiaError("upload_refused", `This URL is not valid, or has expired. ${AGAIN}`);
 
-  const most = service.settings.limits.uploadBytes;
-  const checkSize = (bytes: number) => {
-    if (bytes > most) throw limitExceeded("The upload has too many bytes", "uploadBytes", most);
+  const { uploadBytes, keyUploadBytes } = service.settings.limits;
+  const othersOfKey = { keyId: key.id, id: { not: id }, expiresAt: { gt: new Date() } };
+  const checkSize = async (bytes: number) => {
+    if (bytes > uploadBytes) throw limitExceeded("The upload has too many bytes", "uploadBytes", uploadBytes);
+    const { _sum: others } = await db.upload.aggregate({ where: othersOfKey, _sum: { size: true } });
+    if (bytes + (others.size ?? 0) <= keyUploadBytes) return;
+    const what = "This key's uploads, which expire after an hour, have too many bytes together";
+    throw limitExceeded(what, "keyUploadBytes", keyUploadBytes);
   };
-  checkSize(body.declaredBytes);
+  await checkSize(body.declaredBytes);
   const claim = await db.upload.updateMany({ where: { id, state: "signed" }, data: { state: "receiving" } });
   if (claim.count === 0) throw new TiaError("upload_used", `This URL has been used. ${AGAIN}`);
 
@@ -103,12 +108,14 @@ export async function receiveUpload(service: Service, body: UploadBody): Promise
     let position = 0;
     for await (const bytes of inChunks(body.chunks)) {
       size += bytes.length;
-      checkSize(size);
+      // Stored as it grows, so that uploads at the same time count against each other.
+      await db.upload.updateMany({ where: { id }, data: { size } });
+      await checkSize(size);
       await db.uploadChunk.createMany({ data: { uploadId: id, position: position++, bytes } });
     }
     const expiresAt = new Date(Math.max(upload.expiresAt.getTime(), inSeconds(UPLOAD_LIFE_SECONDS).getTime()));
     await store.transaction(id, async (store) => {
-      await store.db.upload.update({ where: { id }, data: { state: "received", size, expiresAt } });
+      await store.db.upload.update({ where: { id }, data: { state: "received", expiresAt } });
       const actor = `${key.name} (${key.id})`;
       const detail = `${upload.kind} of ${size} bytes`;
       await audit(store, { action: "upload", actor, address: body.address, subject: upload.repository, detail });
@@ -116,7 +123,7 @@ export async function receiveUpload(service: Service, body: UploadBody): Promise
     return { upload: id, bytes: size };
   } catch (error) {
     await db.uploadChunk.deleteMany({ where: { uploadId: id } });
-    await db.upload.updateMany({ where: { id }, data: { state: "signed" } });
+    await db.upload.updateMany({ where: { id }, data: { state: "signed", size: 0 } });
     throw error;
   }
 }

@@ -9,6 +9,7 @@ const MB = 1024 * 1024;
 export const DEFAULT_LIMITS = {
   requestBytes: 4 * MB,
   uploadBytes: 200 * MB,
+  keyUploadBytes: 1024 * MB,
   nestingDepth: 200,
   repositoryFiles: 500_000,
   sourceFileBytes: 2 * MB,

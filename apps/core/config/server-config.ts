@@ -27,6 +27,7 @@ const serverConfig = z.strictObject({
     .strictObject({
       requestBytes: limit,
       uploadBytes: limit,
+      keyUploadBytes: limit,
       nestingDepth: limit,
       repositoryFiles: limit,
       sourceFileBytes: limit,
