@@ -1,3 +1,5 @@
+import { readdirSync, utimesSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { allSchedules } from "../apps/server/schedules.ts";
 import { monitoring, serveRepository } from "./support/git-server.ts";
@@ -35,4 +37,24 @@ test("a monitored repository's schedule is among the server's", async () => {
   const remote = await serveRepository({ "a.js": "" });
   await runSchedules(await createService(monitoring({ ...remote.monitor, schedule: "0 * * * *" })));
   expect(remote.server.requests.join()).toContain("git-upload-pack");
+});
+
+test("a mirror is deleted once its monitor is gone and nothing has fetched it for a week", async () => {
+  const { monitor } = await serveRepository({ "a.js": "" });
+  const named = (name) => ({ ...monitor, name, schedule: "0 * * * *" });
+  const service = await createService(monitoring(named("shop")));
+  const folder = join(service.settings.home, "mirrors");
+  const age = (name, days) => utimesSync(join(folder, name), new Date(), new Date(Date.now() - days * DAY_MS));
+  await runSchedules(service);
+  const [mirror] = readdirSync(folder);
+  const afterCleanUp = async (days, ...monitors) => {
+    writeFiles(service.settings.configDir, monitoring(...monitors).files);
+    age(mirror, days);
+    await runSchedules(service);
+    return readdirSync(folder);
+  };
+
+  expect(await afterCleanUp(8, monitor)).toEqual([mirror]);
+  expect(await afterCleanUp(6)).toEqual([mirror]);
+  expect(await afterCleanUp(8)).toEqual([]);
 });

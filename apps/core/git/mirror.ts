@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdir, mkdtemp, readdir, rename, rm, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { codeOf, TiaError } from "../errors.ts";
 import { withLock } from "./folder-lock.ts";
 import { type GitResult, git, tryGit } from "./git.ts";
@@ -16,6 +16,25 @@ const SETTINGS = [
 ];
 
 const DRAFT_PREFIX = "draft-";
+
+/** A monitor may be taken out for a while, or be in the config of another process with the same `TIA_HOME`. */
+const UNUSED_MS = 7 * 86_400_000;
+
+/** Holds a folder for each mirror. */
+export const mirrorsFolder = (home: string): string => join(home, "mirrors");
+
+export const isMirror = (home: string, directory: string): boolean =>
+  dirname(dirname(directory)) === mirrorsFolder(home);
+
+/** Deletes the mirrors that `kept` does not name, once nothing has fetched into them for a week. */
+export async function removeUnusedMirrors(home: string, kept: string[]): Promise<void> {
+  for (const name of await readdir(mirrorsFolder(home)).catch(() => [])) {
+    const folder = join(mirrorsFolder(home), name);
+    // Each fetch makes its lock in the folder, which renews the folder's time.
+    const stats = await stat(folder).catch(() => undefined);
+    if (stats && !kept.includes(name) && Date.now() - stats.mtimeMs > UNUSED_MS) await remove(folder);
+  }
+}
 
 /** A bare copy of a remote, only to read. It is disposable, and several processes may share it. */
 export class Mirror {

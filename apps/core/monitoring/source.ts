@@ -6,12 +6,12 @@ import { MONITORS_FILE, type Monitor } from "../config/monitors.ts";
 import { TiaError } from "../errors.ts";
 import { git } from "../git/git.ts";
 import { identifyFolder } from "../git/identity.ts";
-import { Mirror } from "../git/mirror.ts";
+import { Mirror, mirrorsFolder, removeUnusedMirrors } from "../git/mirror.ts";
 import { remoteHead } from "../git/remote-head.ts";
 import { isWebUrl } from "../git/remote-url.ts";
 import type { Objects } from "../git/snapshot.ts";
 import { listed } from "../text.ts";
-import { accessOf, monitorKey } from "./monitors.ts";
+import { accessOf, monitorKey, readMonitors } from "./monitors.ts";
 
 /** A call, or work in the background. */
 export type Task = Service & Pick<Call, "signal" | "progress">;
@@ -70,20 +70,25 @@ const RECENT_COMMITS = 256;
 const ASK_GIT_MS = 10 * 60_000;
 
 function memoryOf(task: Task, monitor: Monitor): Memory {
-  const folder = join(task.settings.home, "mirrors", monitorKey(monitor));
+  const folder = join(mirrorsFolder(task.settings.home), monitorKey(monitor));
   return valueFor(memories, folder, () => ({
     mirror: new Mirror(folder, monitor.branch),
     commits: new LRUCache<string, true>({ max: RECENT_COMMITS }),
   }));
 }
 
+export const removeOldMirrors = (service: Service): Promise<void> =>
+  removeUnusedMirrors(service.settings.home, readMonitors(service).repositories.map(monitorKey));
+
 function mirrorSource(task: Task, monitor: Monitor, memory: Memory): Source {
   const { mirror, commits } = memory;
   const { signal } = task;
   const access = accessOf(monitor, task.settings);
   const openedAt = performance.now();
-  const update = (askedAt = openedAt) => {
+  const update = async (askedAt = openedAt) => {
     task.progress(`Fetching ${monitor.name}`);
+    // Only a server has schedules, so room is also made when it is needed.
+    if (!mirror.exists) await removeOldMirrors(task);
     return mirror.update(access, askedAt, signal);
   };
 
