@@ -138,3 +138,21 @@ test("a shallow clone is named as the cause of too few samples", async () => {
     caveat: expect.stringContaining("This is a shallow clone"),
   });
 });
+
+test("a partial clone that has lost its remote trains on what it has, says so, and predicts", async () => {
+  const origin = createRepository({ "a.js": "0\n" });
+  for (const number of [1, 2, 3]) origin.commit({ "a.js": `${number}\n` });
+  origin.git("config", "uploadpack.allowFilter", "true");
+  const cwd = temporaryFolder();
+  origin.git("clone", "-q", "--filter=blob:none", `file://${origin.path}`, cwd);
+  const clone = createRepository(undefined, cwd);
+  clone.git("remote", "set-url", "origin", `${cwd}/gone`);
+  clone.commit({ "a.js": "4\n" });
+  const { call } = await localTools({ cwd });
+
+  expect(await call("train_risk_model")).toMatchObject({
+    commit_count: 1,
+    caveat: expect.stringContaining("Git cannot read 3 of the commits"),
+  });
+  expect((await call("predict_pr_risk")).predictions).toMatchObject([{ file: "a.js", lines_added: 1 }]);
+});

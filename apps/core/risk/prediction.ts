@@ -8,7 +8,7 @@ import { workState } from "../history/work-state.ts";
 import { type Change, FEATURES, failureTimes, Past, RECENT_COMMITS } from "./features.ts";
 import { effectsOf, type Model, probabilityOf } from "./learning/model.ts";
 import { rounded } from "./learning/statistics.ts";
-import { authorId, firstParentLine, type Mine, minedCommits, readHeaders } from "./mining/commits.ts";
+import { authorId, firstParentLine, type Mine, minedCommits, openMine, readHeaders } from "./mining/commits.ts";
 import { countEdits } from "./mining/edits.ts";
 import { newestModel } from "./models.ts";
 
@@ -44,7 +44,7 @@ function factorsOf(model: Model, values: readonly (number | undefined)[]): strin
 
 /** Each changed file's risk, riskiest first. */
 export async function predict(call: Call, repositoryId: string, range: Range, model: Model) {
-  const mine = { directory: range.directory, env: range.env, signal: call.signal, repositoryId, call };
+  const mine = openMine(call, repositoryId, range);
   const { commitSha, dirty, ...change } = await readChange(mine, range);
   const past = new Past(await failureTimes(await call.store(), repositoryId, change.time));
   for (const commit of await minedCommits(mine, await firstParentLine(mine, range.base, RECENT_COMMITS)))

@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import pLimit from "p-limit";
+import type { Call } from "../access/context.ts";
+import type { Objects } from "../git/snapshot.ts";
 import { installedFile } from "../installation.ts";
 import type { Learnt } from "./evaluation.ts";
-import type { Mine } from "./mining/commits.ts";
+import { openMine, withGaps } from "./mining/commits.ts";
 import { mineSamples, type RealSample } from "./mining/samples.ts";
 import { saveModel } from "./models.ts";
 import { trackRecord } from "./outcomes.ts";
@@ -19,11 +21,12 @@ async function learnInThread(samples: RealSample[], signal: AbortSignal): Promis
 }
 
 /** Trains the repository's next model on the last commits of `head` and on its recorded runs. */
-export async function train(mine: Mine, head: string, mostCommits: number) {
-  const { repositoryId, call, signal } = mine;
+export async function train(call: Call, repositoryId: string, objects: Objects, head: string, mostCommits: number) {
+  const mine = openMine(call, repositoryId, objects);
   const { samples, commitCount } = await mineSamples(mine, head, mostCommits);
   call.progress("Learning");
-  const learnt = await oneAtATime(learnInThread, samples, signal);
+  const learnt = await oneAtATime(learnInThread, samples, call.signal);
+  learnt.caveat = withGaps(learnt.caveat, mine);
   const store = await call.store();
   const { version, trainedAt } = await saveModel(store, repositoryId, learnt);
   const { model: _, ...report } = learnt;

@@ -66,9 +66,9 @@ export const trainRiskModel = defineTool({
     const { train } = await import("../risk/training.ts");
     const target = await findTarget(input, call);
     const { id: repositoryId, checkout, monitor } = target;
-    async function trainOn({ directory, env }: Objects, head: string) {
+    async function trainOn(objects: Objects, head: string) {
       await saveRepository(await call.store(), target);
-      return train({ directory, env, signal: call.signal, repositoryId, call }, head, input.max_commits);
+      return train(call, repositoryId, objects, head, input.max_commits);
     }
     if (checkout) {
       const result = await trainOn({ directory: checkout.root }, await resolveCommit(checkout.root, "HEAD"));

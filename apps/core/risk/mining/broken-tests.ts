@@ -2,7 +2,7 @@ import { z } from "zod";
 import { groupBy } from "../../collections.ts";
 import { select } from "../../selection/select.ts";
 import { newFailures } from "../new-failures.ts";
-import { type Commit, isBulk, type Mine, minedCommits } from "./commits.ts";
+import { type Commit, isBulk, isGap, type Mine, minedCommits } from "./commits.ts";
 
 const MOST_RUNS = 1000;
 /** Each one costs a selection, once. */
@@ -33,8 +33,13 @@ export async function recordedCommits(mine: Mine): Promise<RecordedCommit[]> {
     const own = runsByCommit.get(commit.sha) ?? [];
     const failed = isBulk(commit.edits) ? [] : [...new Set(own.flatMap(({ id }) => failures.get(id) ?? []))];
     if (failed.length > 0 && ++failedCommits > MOST_FAILED_COMMITS) break;
-    const culprits = new Set(failed.length > 0 ? await filesReached(mine, commit, failed) : []);
-    recorded.push({ commit, culprits, time: Math.min(...own.map(({ startedAt }) => startedAt.getTime())) });
+    try {
+      const culprits = new Set(failed.length > 0 ? await filesReached(mine, commit, failed) : []);
+      recorded.push({ commit, culprits, time: Math.min(...own.map(({ startedAt }) => startedAt.getTime())) });
+    } catch (error) {
+      if (!isGap(mine, error)) throw error;
+      mine.unreadable.add(commit.sha);
+    }
   }
   return recorded;
 }

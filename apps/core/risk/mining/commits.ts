@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { Call } from "../../access/context.ts";
-import { codeOf, messageOf, TiaError } from "../../errors.ts";
-import { git } from "../../git/git.ts";
+import { codeOf } from "../../errors.ts";
+import { git, tryGit } from "../../git/git.ts";
+import { isMirror } from "../../git/mirror.ts";
+import type { Objects } from "../../git/snapshot.ts";
 import { inBatches } from "../../history/batches.ts";
 import { hashText } from "../../languages/hash.ts";
 import { insertMany } from "../../store/bulk.ts";
@@ -26,9 +28,17 @@ export type Commit = z.infer<typeof commitSchema>;
 export interface Mine extends Reader {
   repositoryId: string;
   call: Call;
+  /** Grows with each commit that is left out because git lacks its objects, as in a partial or damaged clone. */
+  unreadable: Set<string>;
+}
+
+export function openMine(call: Call, repositoryId: string, { directory, env }: Objects): Mine {
+  return { directory, env, signal: call.signal, repositoryId, call, unreadable: new Set() };
 }
 
 const COMMITS_IN_A_BATCH = 200;
+/** Finds a handful of unreadable commits by halving batches. With more, what is older is given up. */
+const MOST_FAILED_READS = 60;
 /** Past these, a commit is an import, a move or a new layout, and no change that someone wrote line by line. */
 const BULK = { files: 100, lines: 20_000 };
 
@@ -37,10 +47,23 @@ export const isBulk = (edits: readonly Edit[]): boolean =>
 
 export const authorId = (address: string): number => hashText(address.toLowerCase());
 
-/** The last commits of `head`'s own branch, oldest first. */
-export async function firstParentLine(reader: Reader, head: string, count: number): Promise<string[]> {
-  const shas = await git(reader.directory, ["rev-list", "--first-parent", `--max-count=${count}`, head, "--"], reader);
-  return shas.split("\n").reverse();
+/** A mirror is built again instead, when the error reaches `withSource`. */
+const mayHaveGaps = ({ call, directory }: Mine) => !isMirror(call.settings.home, directory);
+
+/** Whether `error` is one to go on after. A partial clone that fetches each old file runs into the time limit. */
+export const isGap = (mine: Mine, error: unknown): boolean =>
+  mayHaveGaps(mine) && ["git_failed", "git_timeout"].includes(codeOf(error) ?? "");
+
+/** The last commits of `head`'s own branch, oldest first, back to one that git lacks. */
+export async function firstParentLine(mine: Mine, head: string, count: number): Promise<string[]> {
+  const args = ["rev-list", "--first-parent", `--max-count=${count}`, head, "--"];
+  const shas = await git(mine.directory, args, mine).catch(async (error) => {
+    if (!isGap(mine, error)) throw error;
+    const { stdout, stderr } = await tryGit(mine.directory, args, mine);
+    mine.unreadable.add(/\b[0-9a-f]{40,}/.exec(stderr)?.[0] ?? head);
+    return stdout.toString();
+  });
+  return (shas.match(/\w+/g) ?? []).reverse();
 }
 
 /** Those of the commits that the repository has. */
@@ -82,21 +105,32 @@ async function readCommits(reader: Reader, shas: readonly string[]): Promise<Com
   });
 }
 
-function explainMissingObject(error: unknown): never {
-  if (codeOf(error) !== "git_failed") throw error;
-  throw new TiaError(
-    "git_failed",
-    `Part of the history cannot be read (${messageOf(error)}). A partial clone needs its remote; else run "git fsck".`,
-  );
+/** Git stops at the first object that it lacks, so a batch that fails is read in halves. */
+function tolerantReader(mine: Mine) {
+  let failuresLeft = MOST_FAILED_READS;
+  return async function read(shas: string[]): Promise<Commit[]> {
+    try {
+      if (failuresLeft > 0) return await readCommits(mine, shas);
+    } catch (error) {
+      if (!isGap(mine, error)) throw error;
+      failuresLeft = codeOf(error) === "git_timeout" ? 0 : failuresLeft - 1;
+      const half = Math.floor(shas.length / 2);
+      if (half > 0) return [...(await read(shas.slice(0, half))), ...(await read(shas.slice(half)))];
+    }
+    for (const sha of shas) mine.unreadable.add(sha);
+    return [];
+  };
 }
 
-/** The commits in the order asked, but for those that have no parent or are not there. Git reads only new ones. */
+/** The commits in the order asked, but for those that have no parent or cannot be read. Git reads only new ones. */
 export async function minedCommits(mine: Mine, shas: readonly string[]): Promise<Commit[]> {
   const { repositoryId, call } = mine;
   const store = await call.store();
   const commits = new Map<string, Commit>();
+  const readBatch = tolerantReader(mine);
   let done = 0;
-  for await (const batch of inBatches(shas, COMMITS_IN_A_BATCH)) {
+  // From the end of a line, where a partial clone has the most.
+  for await (const batch of inBatches(shas.toReversed(), COMMITS_IN_A_BATCH)) {
     for (const { sha, facts } of await store.db.minedCommit.findMany({ where: { repositoryId, sha: { in: batch } } })) {
       const commit = commitSchema.safeParse(JSON.parse(facts)).data;
       if (commit) commits.set(sha, commit);
@@ -104,7 +138,7 @@ export async function minedCommits(mine: Mine, shas: readonly string[]): Promise
     const missing = batch.filter((sha) => !commits.has(sha));
     if (missing.length > 0) {
       call.progress("Reading commits", done, shas.length);
-      const read = await readCommits(mine, missing).catch(explainMissingObject);
+      const read = await readBatch(missing);
       const rows = read.map((commit) => ({
         repository_id: repositoryId,
         sha: commit.sha,
@@ -117,6 +151,15 @@ export async function minedCommits(mine: Mine, shas: readonly string[]): Promise
     done += batch.length;
   }
   return shas.flatMap((sha) => commits.get(sha) ?? []);
+}
+
+/** `caveat`, and a word on the commits that were left out. */
+export function withGaps(caveat: string | null, { unreadable }: Mine): string | null {
+  if (unreadable.size === 0) return caveat;
+  const gaps =
+    `Git cannot read ${unreadable.size} of the commits, so only the rest of the history is used. ` +
+    'Use a full clone in place of a partial one, or run "git fsck".';
+  return caveat ? `${caveat} ${gaps}` : gaps;
 }
 
 /** Keeps the table as small as one training. */

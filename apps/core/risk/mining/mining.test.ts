@@ -6,14 +6,14 @@ import { recordRun } from "../../../../test/support/recorded-runs.ts";
 import { createRepository } from "../../../../test/support/repository.ts";
 import { localTools } from "../../../../test/support/server.ts";
 import { FEATURES } from "../features.ts";
-import { firstParentLine, minedCommits } from "./commits.ts";
+import { firstParentLine, minedCommits, openMine } from "./commits.ts";
 import { isFix } from "./fix-message.ts";
 import { LineWriters } from "./line-writers.ts";
 import { mineSamples } from "./samples.ts";
 
 const { context } = await localTools();
 const store = await context.store();
-const mineOf = ({ path }) => ({ directory: path, repositoryId: path, signal: context.signal, call: context });
+const mineOf = ({ path }) => openMine(context, path, { directory: path });
 const lines = (...items) => items.map((item) => `${item}\n`).join("");
 const named = ({ features }) => Object.fromEntries(FEATURES.map(({ name }, index) => [name, features[index]]));
 const samplesOf = async (repository, most = 100) => (await mineSamples(mineOf(repository), "HEAD", most)).samples;
@@ -64,13 +64,18 @@ test("a fix marks the change that created the file, unless it only adds lines", 
   expect((await samplesOf(repository)).map(({ wentWrong }) => wentWrong)).toEqual([true, false, false, false]);
 });
 
-test("a history that lacks an object is an error, and no smaller set of samples", async () => {
-  const repository = createRepository({ "a.js": lines(1) });
-  const blob = repository.git("rev-parse", "HEAD:a.js");
-  repository.commit({ "a.js": lines(2) });
-  rmSync(join(repository.path, ".git/objects", blob.slice(0, 2), blob.slice(2)));
+test.each([
+  ["a file", "HEAD~3:a.js", [1, 2, 5, 6], 2],
+  ["a commit", "HEAD~4", [4, 5, 6], 1],
+])("a history that lacks %s gives the commits that can be read", async (_, lost, readable, unreadable) => {
+  const repository = createRepository({ "a.js": lines(0) });
+  const shas = [1, 2, 3, 4, 5, 6].map((number) => repository.commit({ "a.js": lines(number) }));
+  const id = repository.git("rev-parse", lost);
+  rmSync(join(repository.path, ".git/objects", id.slice(0, 2), id.slice(2)));
+  const mine = mineOf(repository);
 
-  await expect(samplesOf(repository)).rejects.toThrow("Part of the history cannot be read");
+  const commits = await minedCommits(mine, await firstParentLine(mine, "HEAD", 100));
+  expect([commits.map(({ sha }) => shas.indexOf(sha) + 1), mine.unreadable.size]).toEqual([readable, unreadable]);
 });
 
 test("later commits change no earlier sample's features, and git reads each commit once", async () => {

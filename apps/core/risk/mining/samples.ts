@@ -44,7 +44,7 @@ export async function mineSamples(mine: Mine, head: string, commitCount: number)
     return new Map(entries);
   }
 
-  const writers = new LineWriters<RealSample>();
+  let writers = new LineWriters<RealSample>();
   const samples: RealSample[] = [];
   for await (const batch of inBatches(timeline, COMMITS_IN_A_TURN)) {
     for (const { commit, position } of batch) {
@@ -52,6 +52,8 @@ export async function mineSamples(mine: Mine, head: string, commitCount: number)
       samples.push(...own.values());
       if (!onLine.has(commit.sha)) continue;
       past.add(commit);
+      // A commit that could not be read has moved lines in unknown ways.
+      if (mine.unreadable.has(commit.parent)) writers = new LineWriters();
       const overwritten = writers.apply(commit.edits, (edit) => own.get(edit));
       for (const sample of commit.isFix ? overwritten : []) {
         sample.wentWrong = true;
