@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { groupBy } from "../collections.ts";
 import type { Harness, Test } from "../languages/test.ts";
 import { isInside, joinPath } from "../paths.ts";
+import { listed } from "../text.ts";
 import { type CustomCommand, customRunner } from "./custom.ts";
 import type { Batch, Runner, Site } from "./runner.ts";
 import { RUNNERS } from "./runners.ts";
-import { collapse, type ScopeTree, scopeTree } from "./scopes.ts";
+import { collapse, type ScopeTree, scopeTree, unique } from "./scopes.ts";
 
 export type { CustomCommand };
 
@@ -140,3 +141,10 @@ const commandOf = ({ runner, harness, filter }: Invocation, site: Site): Command
 /** Commands that run the selected tests, in the given order where the runner allows. An `unknown` runner has none. */
 export const commandsFor = (selected: Test[], allTests: Test[], options: CommandOptions = {}): Command[] =>
   invocationsFor(selected, allTests, options).map((invocation) => commandOf(invocation, siteOf(options)));
+
+/** Says which of the tests no command runs, if there are any. */
+export function unrunnableNotes(tests: Test[], custom: CustomCommand | undefined): string[] {
+  const files = unique(tests.flatMap(({ file, harness }) => (custom || RUNNERS[harness.runner] ? [] : file)));
+  const advice = 'In impact-rules.conf.json, set testCommand, or take the file out with "!PATH" in testPatterns.';
+  return files.length > 0 ? [`No runner is known for ${listed(files)}. ${advice}`] : [];
+}

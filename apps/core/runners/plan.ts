@@ -3,10 +3,15 @@ import { TiaError } from "../errors.ts";
 import { installedFile } from "../installation.ts";
 import type { Test } from "../languages/test.ts";
 import { isInside, joinPath } from "../paths.ts";
-import { counted, listed } from "../text.ts";
-import { type CommandOptions, type CustomCommand, type Invocation, invocationsFor } from "./commands.ts";
+import { counted } from "../text.ts";
+import {
+  type CommandOptions,
+  type CustomCommand,
+  type Invocation,
+  invocationsFor,
+  unrunnableNotes,
+} from "./commands.ts";
 import type { Job, Recording } from "./runner.ts";
-import { RUNNERS } from "./runners.ts";
 import { unique } from "./scopes.ts";
 
 export interface TestRequest {
@@ -36,17 +41,15 @@ export function testsUnder(allTests: Test[], testPath: string): Test[] {
   throw new TiaError("no_tests", `There is no test in ${testPath}. Give a path from the repository's root.`);
 }
 
-/** Fails unless every test can be run. */
+/** Fails if no test can be run. */
 export function invocationsToRecord({ tests, allTests, custom }: TestRequest, options: CommandOptions): Invocation[] {
   if (custom && allTests.length === 0) return invocationsFor([WHOLE_SUITE], [WHOLE_SUITE], { ...options, custom });
-  const advice = "Name the command as testCommand in impact-rules.conf.json.";
-  if (tests.length === 0) throw new TiaError("no_tests", `No tests were found. ${advice}`);
-  const unrunnable = custom ? [] : tests.filter((test) => !RUNNERS[test.harness.runner]);
-  if (unrunnable.length > 0) {
-    const files = listed(unique(unrunnable.map((test) => test.file)));
-    throw new TiaError("runner_failed", `No runner is known for ${files}. ${advice}`);
+  if (tests.length === 0) {
+    throw new TiaError("no_tests", "No tests were found. Name the command as testCommand in impact-rules.conf.json.");
   }
-  return invocationsFor(tests, allTests, { ...options, custom });
+  const invocations = invocationsFor(tests, allTests, { ...options, custom });
+  if (invocations.length > 0) return invocations;
+  throw new TiaError("runner_failed", unrunnableNotes(tests, custom).join(" "));
 }
 
 /** Stands for the tests of a `testCommand` when none is known by name. */

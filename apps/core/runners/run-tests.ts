@@ -7,7 +7,7 @@ import { isTestReport, type Report, type ReportedCase } from "../reports/report.
 import { type StepOptions, type StepResult, sharingTimeLimit, tailOf, tryStep, withOutput } from "../steps/run.ts";
 import { withScratchFolder } from "../steps/scratch.ts";
 import type { Step } from "../steps/step.ts";
-import { siteOf } from "./commands.ts";
+import { siteOf, unrunnableNotes } from "./commands.ts";
 import { filesBelow, watchFiles } from "./fresh-files.ts";
 import { assetPath, invocationsToRecord, type PlannedRun, planRun, type TestRequest } from "./plan.ts";
 import type { Recording } from "./runner.ts";
@@ -115,14 +115,14 @@ export async function runPlanned(planned: PlannedRun, checkout: string, options:
 }
 
 /** Several starts of runners as one run. It fails if they collected no tests. */
-export function combineRuns(runs: TestRun[]): TestRun {
+export function combineRuns(runs: TestRun[], { tests, custom }: TestRequest): TestRun {
   const failed = runs.filter((run) => run.exitCode !== 0);
   const combined = {
     exitCode: failed[0]?.exitCode ?? 0,
     output: tailOf((failed.length > 0 ? failed : runs).map((run) => run.output).join("\n")),
     durationMs: runs.reduce((sum, run) => sum + run.durationMs, 0),
     reports: runs.flatMap((run) => run.reports),
-    notes: unique(runs.flatMap((run) => run.notes)),
+    notes: [...unique(runs.flatMap((run) => run.notes)), ...unrunnableNotes(tests, custom)],
   };
   if (combined.reports.some(({ report }) => isTestReport(report)) && casesOf(combined).length === 0) {
     throw runnerFailed("The runner collected no tests.", combined.output);
@@ -145,6 +145,6 @@ export function runTests<T>(
     for (const [index, invocation] of invocationsToRecord(request, { checkout }).entries()) {
       runs.push(await runPlanned(planRun(invocation, join(folder, `${index}`), settings), checkout, timed));
     }
-    return read(combineRuns(runs));
+    return read(combineRuns(runs, request));
   });
 }

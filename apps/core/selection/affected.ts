@@ -1,8 +1,7 @@
 import { relative } from "node:path";
 import { TiaError } from "../errors.ts";
 import type { Test } from "../languages/test.ts";
-import { type CommandOptions, commandsFor } from "../runners/commands.ts";
-import { listed } from "../text.ts";
+import { type CommandOptions, commandsFor, unrunnableNotes } from "../runners/commands.ts";
 import type { Selection } from "./selection.ts";
 
 export interface AffectedOptions extends Omit<CommandOptions, "custom"> {
@@ -29,15 +28,13 @@ export function commandsOf(
 
 /** What every analysis says of the selection as a whole. */
 export function remarksOn({ picks, testCommand, warnings, emptyBecause }: Selection) {
-  const unrunnable = testCommand
-    ? []
-    : testFilesOf(picks.flatMap(({ test }) => (test.harness.runner === "unknown" ? test : [])));
-  const all = [...warnings];
-  if (unrunnable.length > 0) {
-    all.push(
-      `No command runs ${listed(unrunnable)}: the runner is unknown. Set testCommand in impact-rules.conf.json.`,
-    );
-  }
+  const all = [
+    ...warnings,
+    ...unrunnableNotes(
+      picks.map(({ test }) => test),
+      testCommand,
+    ),
+  ];
   return { ...(all.length > 0 && { warnings: all }), ...(emptyBecause && { empty_reason: emptyBecause }) };
 }
 

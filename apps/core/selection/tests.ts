@@ -5,15 +5,16 @@ import { type Graph, type RootedTest, testsOf } from "./graph/graph.ts";
 import { plainTest } from "./graph/unit.ts";
 import type { Rules } from "./rules/rules.ts";
 
-/** The tests that the languages found, and the other files that `testPatterns` names. */
-export function testsIn(graph: Graph, { isTest }: Rules): RootedTest[] {
-  if (!isTest) return testsOf(graph);
+/** The tests that the languages found, as `testPatterns` adds to and takes from them. */
+export function testsIn(graph: Graph, { isTest, isNoTest }: Rules): RootedTest[] {
+  const found = isNoTest ? testsOf(graph).filter(({ test }) => !isNoTest(test.file)) : testsOf(graph);
+  if (!isTest) return found;
   const others = [...graph.files.keys()].filter((path) => !graph.units.get(path)?.tests.length && isTest(path));
   const rootsOf = (path: string) => {
     const declared = graph.units.get(path)?.nodes;
     return declared?.length ? [...declared] : [graph.table.add(fileNode(path))];
   };
-  return [...testsOf(graph), ...others.map((path) => plainTest(path, rootsOf(path)))];
+  return [...found, ...others.map((path) => plainTest(path, rootsOf(path)))];
 }
 
 /** Equal names turn up in several modules of one build. */

@@ -148,6 +148,6 @@ export function traceTests<T>(
         );
       for (const invocation of tracer && !tracer.isolates ? eachFile() : group) await runTraced(invocation, tracer);
     }
-    return read({ ...combineRuns(runs), traces });
+    return read({ ...combineRuns(runs, request), traces });
   });
 }

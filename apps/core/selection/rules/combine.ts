@@ -16,10 +16,13 @@ function matcher(pattern: string): (path: string) => boolean {
   return (path) => isInside(path, plain) || matches(path);
 }
 
+const exclusionsIn = (patterns: string[]) =>
+  patterns.flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : []));
+
 /** Matches what any pattern matches, less what those that start with `!` do. */
 function anyOf(patterns: string[]): ((path: string) => boolean) | undefined {
   const included = patterns.filter((pattern) => !pattern.startsWith("!")).map(matcher);
-  const excluded = patterns.filter((pattern) => pattern.startsWith("!")).map((pattern) => matcher(pattern.slice(1)));
+  const excluded = exclusionsIn(patterns).map(matcher);
   if (included.length === 0) return undefined;
   return (path) => included.some((matches) => matches(path)) && !excluded.some((matches) => matches(path));
 }
@@ -78,7 +81,10 @@ export function combineRules(
     const matchers = files.flatMap((file) => anyOf(file[list]) ?? []);
     return matchers.length > 0 ? (path: string) => matchers.some((matches) => matches(path)) : undefined;
   };
-  const [always, now, before] = [configured, current, earlier].map((file) => anyOf(file?.ignore ?? []));
+  const agreed = (patternsIn: (file: RulesFile) => string[]) => {
+    const [always, now, before] = [configured, current, earlier].map((file) => file && anyOf(patternsIn(file)));
+    return always || now ? (path: string) => Boolean(always?.(path) || (now?.(path) && before?.(path))) : undefined;
+  };
   // The repository's own setting counts once it is in the base too.
   const own =
     JSON.stringify(current?.autoInfer) === JSON.stringify(earlier?.autoInfer) ? current?.autoInfer : undefined;
@@ -87,7 +93,8 @@ export function combineRules(
     autoInfer: own ?? configured?.autoInfer,
     alwaysRun: inAny("alwaysRun"),
     isTest: inAny("testPatterns"),
-    ignores: (path) => Boolean(always?.(path) || (now?.(path) && before?.(path))),
+    isNoTest: agreed(({ testPatterns }) => exclusionsIn(testPatterns)),
+    ignores: agreed(({ ignore }) => ignore) ?? (() => false),
     testCommand: current?.testCommand ?? configured?.testCommand,
   };
 }

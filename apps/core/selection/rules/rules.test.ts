@@ -70,6 +70,12 @@ test("alwaysRun, ignore and testPatterns apply", async () => {
   expect(await project.select(NEW_TAX)).toContain("checks/tax.js");
 });
 
+test("testPatterns takes out a test, once the base has that too", async () => {
+  const rules = { testPatterns: ["!test/total.*"] };
+  expect(await shopWith(rules).select(NEW_TAX)).toEqual(["test/checkout.test.js", "test/tax.test.js"]);
+  expect(await shopWith({}).select({ ...NEW_TAX, [FILE]: JSON.stringify(rules) })).toHaveLength(3);
+});
+
 test("a change that edits the rules gets the selections of the old and the new ones", async () => {
   const project = shopWith({ rules: [rule()] });
   const edited = JSON.stringify({ rules: [rule({ testPaths: ["test/tax.test.js"] })], ignore: ["src/**"] });

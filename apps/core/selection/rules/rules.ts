@@ -37,6 +37,8 @@ export interface Rules {
   alwaysRun?(path: string): boolean;
   ignores(path: string): boolean;
   isTest?(path: string): boolean;
+  /** Takes out a test that a language found. */
+  isNoTest?(path: string): boolean;
   testCommand?: CustomCommand;
   warnings: string[];
   /** Equal for equal rules. */
