@@ -22,6 +22,7 @@ const MAIN_GUARD = /^\(?\s*(__name__\s*==\s*["']__main__["']|["']__main__["']\s*
 const TYPE_GUARD = /^(\w+\.)?TYPE_CHECKING$/;
 const SIMPLE_STATEMENTS = new Set(["expression_statement", "pass_statement", "type_alias_statement"]);
 const SPLITS_AT_DOTS = /\.r?(split|partition)\(["'][.:]["']/;
+const SKIPS_MODULE = /importorskip$|^pytest\.skip$|SkipTest$/;
 const RUNNER_ATTRIBUTE = /^(__test__|fixtures)$/;
 const ASSIGNED_TEST = /^test\w* *= *(lambda\b|_?(make|create|generate|gen|build)\w*\(|[\w.]*test\w*(\(|$))/;
 /** Decorators that replace a test with several of other names. */
@@ -103,10 +104,11 @@ class ModuleReader extends StatementReader {
     });
   }
 
-  protected definition(whole: SyntaxNode, { scope, atLoad }: Place): void {
+  protected definition(whole: SyntaxNode, { scope, atLoad, hashed }: Place): void {
     const node = child(whole, "definition") ?? whole;
     const name = textOf(this.text, child(node, "name"));
     const kind = node.type === "class_definition" ? "class" : "function";
+    if (atLoad && hashed && /^test|Test/.test(name)) this.outline.conditional = true;
     const parent = scope.kind === "module" ? undefined : scope.owner.definition.name;
     const holder = this.draft({ name: parent ? `${parent}.${name}` : name, kind, parent, lines: this.lines(whole) });
     const body = child(node, "body");
@@ -271,6 +273,9 @@ class ModuleReader extends StatementReader {
       if (draft.uses.get("refs")?.has("getattr")) draft.add("traits", "followsPaths");
     }
     for (const path of this.load.uses.get("needs") ?? []) if (this.unboundAtRunTime.has(path)) this.early.add(path);
+    const run = [...(this.load.uses.get("refs") ?? [])];
+    if (run.some((path) => SKIPS_MODULE.test(scope.qualify(path))) || /^del .*test/im.test(this.text))
+      this.outline.conditional = true;
     this.outline.broken ||= hasError;
     if (this.outline.broken) this.readBroken();
     const examples = this.text.includes(">>> ") ? (this.text.match(/>>> (from|import) .*/g) ?? []) : undefined;

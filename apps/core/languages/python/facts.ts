@@ -117,6 +117,8 @@ export interface ModuleOutline {
   classes: ClassOutline[];
   /** Names of the functions that are fixtures. */
   fixtures: string[];
+  /** It may skip itself as it loads, or it defines a test under a condition. So its tests may not exist. */
+  conditional?: true;
   broken: boolean;
 }
 

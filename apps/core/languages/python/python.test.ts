@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { createProject } from "../../../../test/support/selection.ts";
 import { selectionCases } from "../../../../test/support/selection-cases.ts";
 
 const cases = selectionCases((name) => name.split("::").slice(1).join(".") || name);
@@ -424,6 +425,34 @@ class Saving(unittest.TestCase):
       ],
     ],
   );
+});
+
+describe("tests that may not exist", () => {
+  const project = createProject({ "conftest.py": "" });
+  const found = async (text) =>
+    (await project.analyse({ "test_a.py": text })).picks.map(({ test }) => [test.name, test.selector]);
+
+  test.each([
+    ["in a module that may skip itself", "import pytest\npytest.importorskip('b')\ndef test_a(): pass\n"],
+    ["under a condition", "import sys\nif sys.platform == 'win32':\n    def test_a(): pass\n"],
+  ])("a test %s is run through its file", async (_, text) => {
+    expect(await found(text)).toEqual([["test_a.py::test_a", "test_a.py"]]);
+  });
+
+  test.each([
+    ["with a constructor", "class TestA:\n    def __init__(self): pass\n"],
+    ["that is abstract", "import abc\nclass TestA(abc.ABC):\n    @abc.abstractmethod\n    def b(self): pass\n"],
+    ["that is switched off", "class TestA:\n    __test__ = False\n"],
+  ])("a class %s has no tests", async (_, text) => {
+    expect(await found(`${text}    def test_a(self): pass\n`)).toEqual([]);
+  });
+
+  test.each([
+    ["has a base that is computed", "class TestA(make()):\n"],
+    ["is given tests by a decorator", "from ddt import ddt\n@ddt\nclass TestA:\n"],
+  ])("a class that %s is one test", async (_, text) => {
+    expect(await found(`${text}    def test_a(self): pass\n`)).toEqual([["test_a.py::TestA", undefined]]);
+  });
 });
 
 describe("names in strings, and files", () => {

@@ -1,12 +1,11 @@
 import { folderOf, foldersAbove, joinPath, nameOf, relativeTo } from "../../paths.ts";
 import { declarationNode, type Node, symbol } from "../nodes.ts";
 import type { Harness } from "../test.ts";
-import { isTestCase } from "./classes.ts";
-import { type Context, nodeOf } from "./context.ts";
+import { collect } from "./collect.ts";
+import type { Context } from "./context.ts";
 import { type Definition, ownName } from "./facts.ts";
 import { FIXTURE } from "./library.ts";
 import { isFile } from "./modules.ts";
-import type { ClassAt, Target } from "./names.ts";
 import type { References } from "./references.ts";
 import * as is from "./symbols.ts";
 
@@ -26,82 +25,6 @@ export function linkFixture({ edge, path, settings }: Context, definition: Defin
   edge(is.fixture(decorator.label ?? name), node, scope);
   // `usefixtures` and `getfixturevalue` name it in a string.
   edge(is.mention(decorator.label ?? name), node, scope);
-}
-
-interface Found {
-  /** The classes and the function, as pytest names them. Empty for the whole file. */
-  names: string[];
-  isUnittest: boolean;
-  reaches: Node[];
-}
-
-/** Finds the tests of a module as pytest and unittest do: among all its names, imported ones too. */
-function collect(context: Context, references: References, byPytest: boolean): Found[] {
-  const { names, path, settings } = context;
-  const collects = settings.collects(folderOf(path));
-  const isFixture = (file: string, name: string) => names.outlineOf(file)?.fixtures.includes(name);
-
-  function inClass(outer: string[], { file, outline }: ClassAt, around: Node[]): Found[] {
-    const ancestry = names.ancestry(file, outline.name);
-    const isUnittest = isTestCase(ancestry);
-    const attributes = ancestry.classes.flatMap((found) => found.outline.attributes ?? []);
-    const switched = ancestry.classes.find((found) => found.outline.attributes?.includes("__test__"))?.outline
-      .attributes;
-    const hasUnknownBase = ancestry.outside.some((base) => base === "" || base.includes("Test"));
-    const isCollected =
-      isUnittest || (byPytest && (collects.class(outer.at(-1) ?? "") || switched !== undefined || hasUnknownBase));
-    if (!isCollected || switched?.includes("__test__ = False")) return [];
-    const shared = [
-      ...around,
-      declarationNode(file, outline.name),
-      ...(attributes.includes("fixtures") ? [is.ANY_MODEL] : []),
-    ];
-    const methods = new Map<string, Node[]>();
-    for (const found of ancestry.classes.toReversed()) {
-      const own = found.outline.methods.filter((name) => !isFixture(found.file, name));
-      for (const name of own.map(ownName)) methods.set(name, []);
-      for (const name of own) methods.get(ownName(name))?.push(nodeOf({ file: found.file, name }));
-    }
-    const tests: Found[] = [];
-    for (const [name, nodes] of methods) {
-      if (!(isUnittest ? name.startsWith("test") : collects.function(name))) continue;
-      const nested = names.classAt({ kind: "class", file, name: `${outline.name}.${name}`, rest: "" });
-      if (!nested) tests.push({ names: [...outer, name], isUnittest, reaches: [...nodes, ...shared] });
-    }
-    for (const found of isUnittest ? [] : ancestry.classes) {
-      for (const name of found.outline.methods) {
-        const nested = names.classAt({ kind: "class", file: found.file, name, rest: "" });
-        if (nested && !outer.includes(ownName(name))) tests.push(...inClass([...outer, ownName(name)], nested, shared));
-      }
-    }
-    // Tests that are made at run time cannot be named, so the class stands for all its tests.
-    const isGenerated = ancestry.classes.some(({ outline }) => outline.hasMetaclass || outline.generatesTests);
-    const inheritsUnseen = tests.length === 0 && !isUnittest && hasUnknownBase && collects.class(outer.at(-1) ?? "");
-    if (isGenerated || inheritsUnseen) {
-      return [{ names: outer, isUnittest, reaches: [...shared, ...tests.flatMap(({ reaches }) => reaches)] }];
-    }
-    return tests;
-  }
-
-  const makesFunction = (target: Target) =>
-    target.kind === "value" &&
-    names.resolve(target.file, target.source?.replace("()", "") ?? "").some(({ kind }) => kind === "function");
-
-  const tests: Found[] = [];
-  for (const name of names.namesOf(path)) {
-    const targets = names.resolveAliases(path, name);
-    const found = targets.map(names.classAt).findLast((candidate) => candidate);
-    if (found) tests.push(...inClass([name], found, []));
-    else if (byPytest && collects.function(name)) {
-      const isFunction = targets.some(
-        (target) => target.kind === "function" && !target.rest && !isFixture(target.file, target.name),
-      );
-      const reaches = names.attribute(path, name).flatMap((target) => references.nodesOf(target));
-      if (isFunction || targets.some(makesFunction))
-        tests.push({ names: isFunction ? [name] : [], isUnittest: false, reaches });
-    }
-  }
-  return tests;
 }
 
 function harnessOf({ settings, path, project }: Context, isUnittest: boolean): Harness {
@@ -157,10 +80,16 @@ export function linkTests(context: Context, references: References): void {
   if (isDjango) edge(session, is.DJANGO);
   const isUnittest = tests.every((test) => test.isUnittest);
   const harness = harnessOf(context, isUnittest);
-  for (const above of harness.runner === "pytest" ? foldersAbove(path) : []) {
-    const conftest = joinPath(above, "conftest.py");
-    if (project.has(conftest)) edge(session, is.loadOf(conftest));
-  }
+  const conftests = foldersAbove(path)
+    .map((above) => joinPath(above, "conftest.py"))
+    .filter((conftest) => harness.runner === "pytest" && project.has(conftest));
+  for (const conftest of conftests) edge(session, is.loadOf(conftest));
+  // pytest runs nothing at all if it is asked for one test that does not exist.
+  const imported =
+    file.body.module?.definitions[0]?.uses.imports?.flatMap((written) =>
+      modules.find(path, written.replace(/:.*/, "")),
+    ) ?? [];
+  const byFile = [path, ...conftests, ...imported].some((module) => context.names.outlineOf(module)?.conditional);
   if (harness.runner === "django") edge(session, is.loadOf(joinPath(harness.root, "manage.py")));
   const module = relativeTo(harness.root, path)
     .replace(/(\/__init__)?\.py$/, "")
@@ -170,7 +99,7 @@ export function linkTests(context: Context, references: References): void {
     const name = [path, ...names].join("::");
 
     const suite = names.length > 1 ? [path, ...names.slice(0, -1)].join("::") : undefined;
-    const selector = harness.runner === "django" ? [module, ...names].join(".") : undefined;
+    const selector = harness.runner === "django" ? [module, ...names].join(".") : byFile ? path : undefined;
     const test = { name, file: path, suite, selector, harness };
     for (const node of [...reaches, session]) file.test(test, node);
   }
