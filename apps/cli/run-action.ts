@@ -4,6 +4,7 @@ import { type LocalRun, prepareLocalRun } from "../core/history/local-run.ts";
 import { reportsOfRun, resultsOf } from "../core/history/mapping.ts";
 import { parseShard } from "../core/history/shards.ts";
 import type { Test } from "../core/languages/test.ts";
+import { unrunnableNotes } from "../core/runners/commands.ts";
 import { type RunOptions, runTests, type TestRun } from "../core/runners/run-tests.ts";
 import type { SelectOptions } from "../core/selection/select.ts";
 import { startRecording } from "../core/selection/traces/record.ts";
@@ -88,7 +89,8 @@ export async function runSelection(flags: RunFlags, terminal: Terminal): Promise
   });
   const tests = inOrder(plan, briefing?.order);
   const { run, traces } = await execute(root, tests, prepared, flags, options, terminal);
-  terminal.exitCode = run.exitCode === 0 ? 0 : 1;
+  // Tests that no runner could start have not passed.
+  terminal.exitCode = run.exitCode !== 0 ? 1 : unrunnableNotes(tests, prepared.testCommand).length > 0 ? 2 : 0;
   for (const note of run.notes) terminal.err(`warning: ${note}\n`);
   if (run.reports.length === 0) return;
 

@@ -79,6 +79,15 @@ test("flips", () => { fs.appendFileSync(${counter}, "."); if (fs.statSync(${coun
     for (const shard of ["0/2", "3/2", "2"]) expect((await run(`run --shard ${shard}`)).exitCode).toBe(2);
   });
 
+  test("records what it could run, and is an error if a test has no runner", async () => {
+    const { run } = await shop({ "spec/cart_spec.rb": "" });
+    expect(await run("run --all --shard 1/4")).toMatchObject({
+      exitCode: 2,
+      stdout: expect.stringMatching(/Recorded here .*1 passed, 0 failed/),
+      stderr: expect.stringContaining("No runner is known for spec/cart_spec.rb"),
+    });
+  });
+
   test("keeps traces fresh once there are some, and selects less by them", async () => {
     const { repository, run } = await shop();
     const affected = async () => (await run("affected --format files")).stdout.trim().split("\n");
