@@ -14,7 +14,7 @@ async function selectHere(range: Range, { format, why }: AffectedFlags, terminal
   const options = await localOptions(checkout, terminal);
   const explain = format === "text" || format === "json";
   const selection = await selectShowingProgress(range, { ...options, explain }, terminal);
-  return affectedTests(selection, { checkout, why, flaky: keptFlakyTests(options.home, checkout) });
+  return affectedTests(selection, { checkout, why, commands: explain, flaky: keptFlakyTests(options.home, checkout) });
 }
 
 async function selectOnServer(server: string, range: Range, { why }: AffectedFlags, terminal: Terminal) {

@@ -49,3 +49,12 @@ export function keepRecent<Value>(map: Map<string, Value>, key: string, value: V
   for (const oldest of map.keys()) if (map.size > most) map.delete(oldest);
   return value;
 }
+
+/** Where each of the parts ends when they are laid end to end. */
+export function endsOf(parts: readonly { length: number }[]): number[] {
+  let end = 0;
+  return parts.map(({ length }) => {
+    end += length;
+    return end;
+  });
+}

@@ -9,6 +9,8 @@ export interface AffectedOptions extends Omit<CommandOptions, "custom"> {
   flaky?: ReadonlySet<string>;
   /** A test's name or file, whose pick or drop is to be explained. */
   why?: string;
+  /** `false` where they would not be shown. */
+  commands?: boolean;
 }
 
 export const testFilesOf = (tests: Test[]): string[] => [...new Set(tests.map((test) => test.file))];
@@ -65,7 +67,7 @@ export function affectedTests(selection: Selection, options: AffectedOptions = {
     test_files: testFilesOf(tests).sort(),
     total_tests: allTests.length,
     total_test_files: testFilesOf(allTests).length,
-    commands: commandsOf(tests, selection, options),
+    commands: options.commands === false ? [] : commandsOf(tests, selection, options),
     reasons: picks.map(({ test, confidence, reason }) => ({ test: test.name, confidence, reason })),
     untested: selection.untested,
     widened: selection.widened,

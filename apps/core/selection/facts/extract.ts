@@ -9,12 +9,20 @@ export interface Reading {
   dialect: string;
 }
 
+/** A cold index asks for each path several times. */
+const readings = new Map<string, Reading | null>();
+const MOST_READINGS = 100_000;
+
 export function readingOf(path: string): Reading | undefined {
-  for (const language of languages) {
-    const dialect = language.dialectOf(path);
-    if (dialect !== undefined) return { language, dialect };
-  }
-  return undefined;
+  if (readings.size > MOST_READINGS) readings.clear();
+  const reading = valueFor(readings, path, () => {
+    for (const language of languages) {
+      const dialect = language.dialectOf(path);
+      if (dialect !== undefined) return { language, dialect };
+    }
+    return null;
+  });
+  return reading ?? undefined;
 }
 
 export const isSource = (reading: Reading | undefined): boolean =>

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { lazy } from "../../collections.ts";
+import { endsOf, lazy } from "../../collections.ts";
 import type { Files, Snapshot } from "../../git/snapshot.ts";
 import { cacheEntries, readCacheFile, removeCacheFile, uniqueName, writeCacheFile } from "../cache-files.ts";
 import { readingOf, type StoredFacts } from "./extract.ts";
@@ -10,7 +10,13 @@ const MOST_PACKS = 32;
 /** Facts of other branches and earlier edits that a merge keeps, newest first. */
 const MOST_SPARE_FACTS = 5000;
 
-type Pack = Map<string, StoredFacts>;
+/** The facts of many files as bytes, so that reading a pack decodes none of them. */
+interface Pack {
+  keys: string[];
+  /** Where each file's facts end in `bytes`. */
+  ends: number[];
+  bytes: Buffer;
+}
 
 function keyOf(files: Files, path: string): string | undefined {
   const reading = readingOf(path);
@@ -18,23 +24,34 @@ function keyOf(files: Files, path: string): string | undefined {
   return reading && id && `${id} ${reading.language.name} ${reading.dialect}`;
 }
 
+// JSON holds no line end, so the three parts can be lines.
+const encode = ({ outline, body, ...rest }: StoredFacts) =>
+  Buffer.from([JSON.stringify(rest), outline, body].join("\n"));
+
+function decode(bytes: Buffer): StoredFacts {
+  const [rest = "", outline, body] = bytes.toString().split("\n");
+  return { ...JSON.parse(rest), outline, body };
+}
+
 /** One repository's facts, by content. */
 export class FactCache {
-  private unsaved: Pack = new Map();
+  private unsaved: string[] = [];
   private readonly stored = lazy(() => {
     const packs = cacheEntries(this.folder)
       .filter((file) => file.endsWith(".facts"))
       .sort();
-    const facts: Pack = new Map();
-    for (const pack of packs) for (const [key, value] of readCacheFile<Pack>(pack) ?? []) facts.set(key, value);
+    const facts = new Map<string, () => Buffer>();
+    for (const { keys, ends, bytes } of packs.flatMap((file) => readCacheFile<Pack>(file) ?? [])) {
+      keys.forEach((key, index) => void facts.set(key, () => bytes.subarray(ends[index - 1], ends[index])));
+    }
     return { packs, facts };
   });
 
   constructor(private readonly folder: string) {}
 
   get(files: Files, path: string): StoredFacts | undefined {
-    const key = keyOf(files, path);
-    return key ? this.stored().facts.get(key) : undefined;
+    const bytes = this.stored().facts.get(keyOf(files, path) ?? "");
+    return bytes && decode(bytes());
   }
 
   /** Parses those of the paths whose content is new. */
@@ -48,14 +65,15 @@ export class FactCache {
     if (missing.size === 0) return;
     await extractAll(snapshot, [...missing.values()], options, (path, extracted) => {
       const key = keyOf(snapshot.files, path) ?? "";
-      facts.set(key, extracted);
-      this.unsaved.set(key, extracted);
+      const bytes = encode(extracted);
+      facts.set(key, () => bytes);
+      this.unsaved.push(key);
     });
   }
 
   /** Writes what is new. A merge keeps the facts of the snapshots in use. */
   save(inUse: Files[]): void {
-    if (this.unsaved.size === 0) return;
+    if (this.unsaved.length === 0) return;
     const { packs, facts } = this.stored();
     const merge = packs.length >= MOST_PACKS;
     if (merge) {
@@ -63,12 +81,13 @@ export class FactCache {
       const spare = [...facts.keys()].filter((key) => !needed.has(key));
       for (const key of spare.slice(0, -MOST_SPARE_FACTS)) facts.delete(key);
     }
-    const pack = join(this.folder, `${uniqueName()}.facts`);
-    if (writeCacheFile(pack, merge ? facts : this.unsaved) && merge) {
-      for (const merged of packs) removeCacheFile(merged);
-    }
+    const keys = merge ? [...facts.keys()] : this.unsaved;
+    const parts = keys.flatMap((key) => facts.get(key)?.() ?? []);
+    const file = join(this.folder, `${uniqueName()}.facts`);
+    const pack: Pack = { keys, ends: endsOf(parts), bytes: Buffer.concat(parts) };
+    if (writeCacheFile(file, pack) && merge) packs.forEach(removeCacheFile);
     if (merge) packs.length = 0;
-    packs.push(pack);
-    this.unsaved = new Map();
+    packs.push(file);
+    this.unsaved = [];
   }
 }

@@ -1,3 +1,5 @@
+import { endsOf } from "../../collections.ts";
+import type { LinkTargets } from "../../git/links.ts";
 import type { Files } from "../../git/snapshot.ts";
 import { readCacheFile, writeCacheFile } from "../cache-files.ts";
 import type { Graph, Unit } from "./graph.ts";
@@ -10,12 +12,13 @@ export interface StoredGraph {
   graph: Graph;
   /** How many nodes the table had when it was new. */
   freshSize: number;
+  linkTargets: LinkTargets;
 }
 
 /** Many small arrays as one, since reading each by itself would be most of a warm start. */
 interface Column<Numbers> {
   values: Numbers;
-  ends: Int32Array;
+  ends: number[];
 }
 
 type Numeric = "nodes" | "edges" | "questions" | "hashes";
@@ -33,12 +36,8 @@ function pack<Numbers extends Int32Array | Float64Array>(
   make: new (length: number) => Numbers,
   arrays: Numbers[],
 ): Column<Numbers> {
-  let length = 0;
-  const ends = Int32Array.from(arrays, (array) => {
-    length += array.length;
-    return length;
-  });
-  const values = new make(length);
+  const ends = endsOf(arrays);
+  const values = new make(ends.at(-1) ?? 0);
   for (const [index, array] of arrays.entries()) values.set(array, ends[index - 1]);
   return { values, ends };
 }
@@ -74,7 +73,7 @@ export function writeGraph(file: string, { graph, ...rest }: StoredGraph): void 
 export function readGraph(file: string): StoredGraph | undefined {
   const packed = readCacheFile<Packed>(file);
   if (!packed) return undefined;
-  const { table, files, columns, memoQuestions, tree, listed, freshSize } = packed;
+  const { table, files, columns, memoQuestions, tree, listed, freshSize, linkTargets } = packed;
   const units = new Map<string, Unit>();
   packed.units.forEach(({ path, details, governs, tests, outlineHash, provides }, index) => {
     const nodes = partOf(columns.nodes, index);
@@ -84,5 +83,5 @@ export function readGraph(file: string): StoredGraph | undefined {
     units.set(path, { nodes, hashes, details, governs, edges, tests, questions, outlineHash, provides });
   });
   const memos = new Map(packed.memos.map((memo, index) => [memo, partOf(memoQuestions, index)]));
-  return { tree, listed, freshSize, graph: { table: new NodeTable(table), files, units, memos } };
+  return { tree, listed, freshSize, linkTargets, graph: { table: new NodeTable(table), files, units, memos } };
 }

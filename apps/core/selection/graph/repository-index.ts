@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { keepRecent } from "../../collections.ts";
 import { limitExceeded } from "../../config/limits.ts";
-import { followLinks } from "../../git/links.ts";
+import { followLinks, type LinkTargets } from "../../git/links.ts";
 import { type Files, listFiles, type Range, type Snapshot, storedSnapshot } from "../../git/snapshot.ts";
 import { touchedPaths, workingSnapshot } from "../../git/working-tree.ts";
 import { cacheFolder, trimCaches } from "../cache-files.ts";
@@ -39,6 +39,7 @@ class RepositoryIndex {
   private readonly known = new Map<string, Known>();
   private latest = emptyGraph();
   private freshSize = 0;
+  private readonly linkTargets: LinkTargets;
   private storedFiles: Files = new Map();
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -46,6 +47,7 @@ class RepositoryIndex {
     this.facts = new FactCache(folder);
     this.graphFile = join(folder, "graph");
     const stored = readGraph(this.graphFile);
+    this.linkTargets = stored?.linkTargets ?? new Map();
     if (!stored) return;
     const { tree, listed, graph, freshSize } = stored;
     this.latest = graph;
@@ -90,7 +92,7 @@ class RepositoryIndex {
     const { size } = listed.files;
     const most = options.limits.repositoryFiles;
     if (size > most) throw limitExceeded(`The repository has ${size} files`, "repositoryFiles", most);
-    const snapshot = await followLinks(listed, most);
+    const snapshot = await followLinks(listed, most, this.linkTargets);
     this.latest = await updateGraph(this.latest, snapshot, this.facts, options);
     this.freshSize ||= this.latest.table.size;
     return { snapshot, graph: this.latest };
@@ -100,7 +102,7 @@ class RepositoryIndex {
     if (graph.files === this.storedFiles) return;
     const drift = differingPaths(this.storedFiles, graph.files).length;
     if (!oneShot && drift < DRIFT_WORTH_STORING * graph.files.size) return;
-    writeGraph(this.graphFile, { tree, listed, graph, freshSize: this.freshSize });
+    writeGraph(this.graphFile, { tree, listed, graph, freshSize: this.freshSize, linkTargets: this.linkTargets });
     if (this.storedFiles.size === 0) trimCaches(this.folder);
     this.storedFiles = graph.files;
   }

@@ -26,11 +26,11 @@ export function differingPaths(before: Files, after: Files): string[] {
   const paths: string[] = [];
   if (before === after) return paths;
   let added = 0;
-  for (const [path, id] of after) {
+  after.forEach((id, path) => {
     const earlier = before.get(path);
     if (earlier !== id) paths.push(path);
     if (earlier === undefined) added++;
-  }
+  });
   if (before.size + added !== after.size) for (const path of before.keys()) if (!after.has(path)) paths.push(path);
   return paths;
 }
@@ -91,10 +91,11 @@ async function relink(graph: Graph, snapshot: Snapshot, differing: string[], fac
   };
   const providers = lazy(() => {
     const byKey = new Map<string, string[]>();
-    for (const path of files.keys()) {
-      const { provides = [] } = units.get(path) ?? facts.get(files, path) ?? {};
-      for (const key of provides) append(byKey, key, path);
-    }
+    const add = (path: string, keys: string[] = []) => {
+      for (const key of keys) append(byKey, key, path);
+    };
+    units.forEach((unit, path) => void add(path, unit.provides));
+    for (const path of stale) if (!units.has(path)) add(path, facts.get(files, path)?.provides);
     return byKey;
   });
   const questioner = new Questioner(
