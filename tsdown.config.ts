@@ -29,12 +29,14 @@ export default defineConfig({
   deps: {
     // Loading these file by file would cost more than a whole warm selection.
     alwaysBundle: [
-      /^(zod|commander|picomatch|env-paths|jsonc-parser|resolve\.exports|smol-toml|yaml|lru-cache)(\/|$)/,
+      /^(zod|commander|picomatch|env-paths|jsonc-parser|smol-toml|yaml|lru-cache)(\/|$)/,
       /^@modelcontextprotocol\/(server|core|node)(\/|$)/,
+      /^(@prisma\/|@libsql\/client|(croner|p-limit)$)/,
     ],
+    neverBundle: ["libsql", "pg", /wasm-base64/],
     onlyBundle: false,
   },
-  inputOptions: { resolve: { mainFields: ["module", "main"] } },
+  inputOptions: { resolve: { mainFields: ["module", "main"], alias: { "@libsql/client$": "@libsql/client/sqlite3" } } },
   copy: [
     "node_modules/tree-sitter-go/tree-sitter-go.wasm",
     "node_modules/tree-sitter-java/tree-sitter-java.wasm",

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { migrationSql } from "./migration-sql.mjs";
-import { DIALECTS, schemaFor } from "./schema.mjs";
+import { DIALECTS, emptySchema, schemaFor } from "./schema.mjs";
 
 const name = process.argv[2] ?? "";
 if (!/^[a-z][a-z0-9-]*$/.test(name)) throw new Error("Name the change: npm run migration -- add-labels");
@@ -12,14 +12,8 @@ const root = fileURLToPath(new URL(".", import.meta.url));
 for (const dialect of DIALECTS) {
   const folder = join(root, "migrations", dialect);
   mkdirSync(folder, { recursive: true });
-  if (existsSync(join(root, "models", `${name}.prisma`))) {
-    // Until the first release, each file of the model has one migration, which is rewritten.
-    const sql = await migrationSql(dialect, schemaFor(dialect, []), schemaFor(dialect, [`${name}.prisma`]));
-    writeFileSync(join(folder, `0000-${name}.sql`), sql);
-    continue;
-  }
   const migrated = join(folder, "schema.prisma");
-  const before = existsSync(migrated) ? readFileSync(migrated, "utf8") : schemaFor(dialect, []);
+  const before = existsSync(migrated) ? readFileSync(migrated, "utf8") : emptySchema(dialect);
   const number = readdirSync(folder).filter((file) => file.endsWith(".sql")).length + 1;
   const sql = await migrationSql(dialect, before, schemaFor(dialect));
   writeFileSync(join(folder, `${String(number).padStart(4, "0")}-${name}.sql`), sql);

@@ -78,16 +78,7 @@ describe("SQLite", () => {
 });
 
 test.each(["sqlite", "postgresql"])("the migrations for %s are up to date with the models", async (dialect) => {
-  const migrated = `prisma/migrations/${dialect}/schema.prisma`;
-  const statements = (sql) =>
-    sql
-      .split("\n\n")
-      .map((statement) => statement.trim())
-      .filter((s) => !s.includes("empty migration"))
-      .sort();
-  const before = existsSync(migrated) ? readFileSync(migrated, "utf8") : schemaFor(dialect, []);
-  const unnumbered = shippedMigrations(dialect).filter(({ name }) => name.startsWith("0000-"));
-  expect(unnumbered.flatMap(({ sql }) => statements(sql)).sort()).toEqual(
-    statements(await migrationSql(dialect, before, schemaFor(dialect))),
-  );
+  const migrated = readFileSync(`prisma/migrations/${dialect}/schema.prisma`, "utf8");
+  expect((await migrationSql(dialect, migrated, schemaFor(dialect))).trim()).toBe("-- This is an empty migration.");
+  expect(shippedMigrations(dialect)[0].name).toBe("0001-initial.sql");
 });

@@ -135,6 +135,173 @@ CREATE TABLE "traces" (
     CONSTRAINT "traces_pkey" PRIMARY KEY ("repository_id")
 );
 
+-- CreateTable
+CREATE TABLE "repositories" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "remote_url" TEXT,
+
+    CONSTRAINT "repositories_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "watermarks" (
+    "monitor" TEXT NOT NULL,
+    "base" TEXT NOT NULL,
+    "seen" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+
+    CONSTRAINT "watermarks_pkey" PRIMARY KEY ("monitor")
+);
+
+-- CreateTable
+CREATE TABLE "seen_commits" (
+    "monitor" TEXT NOT NULL,
+    "sha" TEXT NOT NULL,
+    "check_id" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+
+    CONSTRAINT "seen_commits_pkey" PRIMARY KEY ("monitor","sha")
+);
+
+-- CreateTable
+CREATE TABLE "watermark_snapshots" (
+    "id" SERIAL NOT NULL,
+    "monitor" TEXT NOT NULL,
+    "base" TEXT NOT NULL,
+    "seen" TEXT NOT NULL,
+    "label" TEXT,
+    "actor" TEXT NOT NULL,
+    "saved_at" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "watermark_snapshots_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "monitor_events" (
+    "monitor" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL,
+    "outcome" TEXT NOT NULL,
+    "message" TEXT NOT NULL,
+
+    CONSTRAINT "monitor_events_pkey" PRIMARY KEY ("monitor","kind")
+);
+
+-- CreateTable
+CREATE TABLE "mined_commits" (
+    "repository_id" TEXT NOT NULL,
+    "sha" TEXT NOT NULL,
+    "facts" TEXT NOT NULL,
+    "reach" TEXT,
+
+    CONSTRAINT "mined_commits_pkey" PRIMARY KEY ("repository_id","sha")
+);
+
+-- CreateTable
+CREATE TABLE "risk_models" (
+    "repository_id" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "trained_at" TIMESTAMP(3) NOT NULL,
+    "real_sample_count" INTEGER NOT NULL,
+    "caveat" TEXT,
+    "features" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "metrics" TEXT NOT NULL,
+
+    CONSTRAINT "risk_models_pkey" PRIMARY KEY ("repository_id","version")
+);
+
+-- CreateTable
+CREATE TABLE "risk_predictions" (
+    "id" SERIAL NOT NULL,
+    "repository_id" TEXT NOT NULL,
+    "commit_sha" TEXT NOT NULL,
+    "dirty" BOOLEAN NOT NULL,
+    "base_sha" TEXT NOT NULL,
+    "model_version" INTEGER NOT NULL,
+    "created_at" TIMESTAMP(3) NOT NULL,
+    "after_run_id" INTEGER NOT NULL,
+    "file" TEXT NOT NULL,
+    "probability" DOUBLE PRECISION NOT NULL,
+    "lines_added" INTEGER NOT NULL,
+    "lines_deleted" INTEGER NOT NULL,
+    "actual_outcome" TEXT,
+
+    CONSTRAINT "risk_predictions_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "api_keys" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "scopes" TEXT NOT NULL,
+    "created_at" TIMESTAMP(3) NOT NULL,
+    "expires_at" TIMESTAMP(3),
+    "last_used_at" TIMESTAMP(3),
+    "revoked_at" TIMESTAMP(3),
+
+    CONSTRAINT "api_keys_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "audit_events" (
+    "id" SERIAL NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL,
+    "action" TEXT NOT NULL,
+    "actor" TEXT NOT NULL,
+    "address" TEXT,
+    "subject" TEXT NOT NULL,
+    "detail" TEXT,
+
+    CONSTRAINT "audit_events_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "signing_secrets" (
+    "purpose" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+
+    CONSTRAINT "signing_secrets_pkey" PRIMARY KEY ("purpose")
+);
+
+-- CreateTable
+CREATE TABLE "uploads" (
+    "id" TEXT NOT NULL,
+    "key_id" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "repository" TEXT NOT NULL,
+    "details" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "size" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "expires_at" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "uploads_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "upload_chunks" (
+    "upload_id" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "bytes" BYTEA NOT NULL,
+
+    CONSTRAINT "upload_chunks_pkey" PRIMARY KEY ("upload_id","position")
+);
+
+-- CreateTable
+CREATE TABLE "jobs" (
+    "id" TEXT NOT NULL,
+    "key_id" TEXT,
+    "request" TEXT NOT NULL,
+    "attempt" INTEGER NOT NULL,
+    "progress" TEXT,
+    "result" TEXT,
+    "heartbeat_at" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "jobs_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE INDEX "test_runs_repository_id_id_idx" ON "test_runs"("repository_id", "id");
 
@@ -171,6 +338,24 @@ CREATE INDEX "flaky_sightings_repository_id_case_id_seen_at_idx" ON "flaky_sight
 -- CreateIndex
 CREATE INDEX "flaky_sightings_run_id_idx" ON "flaky_sightings"("run_id");
 
+-- CreateIndex
+CREATE INDEX "seen_commits_check_id_idx" ON "seen_commits"("check_id");
+
+-- CreateIndex
+CREATE INDEX "watermark_snapshots_monitor_idx" ON "watermark_snapshots"("monitor");
+
+-- CreateIndex
+CREATE INDEX "risk_predictions_repository_id_commit_sha_idx" ON "risk_predictions"("repository_id", "commit_sha");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "api_keys_hash_key" ON "api_keys"("hash");
+
+-- CreateIndex
+CREATE INDEX "audit_events_action_at_idx" ON "audit_events"("action", "at");
+
+-- CreateIndex
+CREATE INDEX "uploads_expires_at_idx" ON "uploads"("expires_at");
+
 -- AddForeignKey
 ALTER TABLE "recordings" ADD CONSTRAINT "recordings_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "test_runs"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
@@ -200,3 +385,6 @@ ALTER TABLE "flaky_sightings" ADD CONSTRAINT "flaky_sightings_run_id_fkey" FOREI
 
 -- AddForeignKey
 ALTER TABLE "flaky_sightings" ADD CONSTRAINT "flaky_sightings_report_id_fkey" FOREIGN KEY ("report_id") REFERENCES "flaky_reports"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "upload_chunks" ADD CONSTRAINT "upload_chunks_upload_id_fkey" FOREIGN KEY ("upload_id") REFERENCES "uploads"("id") ON DELETE CASCADE ON UPDATE CASCADE;

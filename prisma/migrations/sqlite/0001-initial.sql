@@ -129,6 +129,156 @@ CREATE TABLE "traces" (
     "data" BLOB NOT NULL
 );
 
+-- CreateTable
+CREATE TABLE "repositories" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "name" TEXT NOT NULL,
+    "remote_url" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "watermarks" (
+    "monitor" TEXT NOT NULL PRIMARY KEY,
+    "base" TEXT NOT NULL,
+    "seen" TEXT NOT NULL,
+    "version" INTEGER NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "seen_commits" (
+    "monitor" TEXT NOT NULL,
+    "sha" TEXT NOT NULL,
+    "check_id" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+
+    PRIMARY KEY ("monitor", "sha")
+);
+
+-- CreateTable
+CREATE TABLE "watermark_snapshots" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "monitor" TEXT NOT NULL,
+    "base" TEXT NOT NULL,
+    "seen" TEXT NOT NULL,
+    "label" TEXT,
+    "actor" TEXT NOT NULL,
+    "saved_at" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "monitor_events" (
+    "monitor" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "at" DATETIME NOT NULL,
+    "outcome" TEXT NOT NULL,
+    "message" TEXT NOT NULL,
+
+    PRIMARY KEY ("monitor", "kind")
+);
+
+-- CreateTable
+CREATE TABLE "mined_commits" (
+    "repository_id" TEXT NOT NULL,
+    "sha" TEXT NOT NULL,
+    "facts" TEXT NOT NULL,
+    "reach" TEXT,
+
+    PRIMARY KEY ("repository_id", "sha")
+);
+
+-- CreateTable
+CREATE TABLE "risk_models" (
+    "repository_id" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "trained_at" DATETIME NOT NULL,
+    "real_sample_count" INTEGER NOT NULL,
+    "caveat" TEXT,
+    "features" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "metrics" TEXT NOT NULL,
+
+    PRIMARY KEY ("repository_id", "version")
+);
+
+-- CreateTable
+CREATE TABLE "risk_predictions" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "repository_id" TEXT NOT NULL,
+    "commit_sha" TEXT NOT NULL,
+    "dirty" BOOLEAN NOT NULL,
+    "base_sha" TEXT NOT NULL,
+    "model_version" INTEGER NOT NULL,
+    "created_at" DATETIME NOT NULL,
+    "after_run_id" INTEGER NOT NULL,
+    "file" TEXT NOT NULL,
+    "probability" REAL NOT NULL,
+    "lines_added" INTEGER NOT NULL,
+    "lines_deleted" INTEGER NOT NULL,
+    "actual_outcome" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "api_keys" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "name" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "scopes" TEXT NOT NULL,
+    "created_at" DATETIME NOT NULL,
+    "expires_at" DATETIME,
+    "last_used_at" DATETIME,
+    "revoked_at" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "audit_events" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "at" DATETIME NOT NULL,
+    "action" TEXT NOT NULL,
+    "actor" TEXT NOT NULL,
+    "address" TEXT,
+    "subject" TEXT NOT NULL,
+    "detail" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "signing_secrets" (
+    "purpose" TEXT NOT NULL PRIMARY KEY,
+    "value" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "uploads" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "key_id" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "repository" TEXT NOT NULL,
+    "details" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "size" REAL NOT NULL DEFAULT 0,
+    "expires_at" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "upload_chunks" (
+    "upload_id" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "bytes" BLOB NOT NULL,
+
+    PRIMARY KEY ("upload_id", "position"),
+    CONSTRAINT "upload_chunks_upload_id_fkey" FOREIGN KEY ("upload_id") REFERENCES "uploads" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "jobs" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "key_id" TEXT,
+    "request" TEXT NOT NULL,
+    "attempt" INTEGER NOT NULL,
+    "progress" TEXT,
+    "result" TEXT,
+    "heartbeat_at" DATETIME NOT NULL
+);
+
 -- CreateIndex
 CREATE INDEX "test_runs_repository_id_id_idx" ON "test_runs"("repository_id", "id");
 
@@ -164,3 +314,21 @@ CREATE INDEX "flaky_sightings_repository_id_case_id_seen_at_idx" ON "flaky_sight
 
 -- CreateIndex
 CREATE INDEX "flaky_sightings_run_id_idx" ON "flaky_sightings"("run_id");
+
+-- CreateIndex
+CREATE INDEX "seen_commits_check_id_idx" ON "seen_commits"("check_id");
+
+-- CreateIndex
+CREATE INDEX "watermark_snapshots_monitor_idx" ON "watermark_snapshots"("monitor");
+
+-- CreateIndex
+CREATE INDEX "risk_predictions_repository_id_commit_sha_idx" ON "risk_predictions"("repository_id", "commit_sha");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "api_keys_hash_key" ON "api_keys"("hash");
+
+-- CreateIndex
+CREATE INDEX "audit_events_action_at_idx" ON "audit_events"("action", "at");
+
+-- CreateIndex
+CREATE INDEX "uploads_expires_at_idx" ON "uploads"("expires_at");
