@@ -31,7 +31,15 @@ function linkImport({ modules, path }: Context, references: References, written:
   return found.length > 0 || (top !== "" && modules.find(path, top).length === 0);
 }
 
-function linkStrings({ modules, names, path }: Context, references: References, uses: Uses, reach: Reach): void {
+function linkStrings(
+  { modules, names, path }: Context,
+  references: References,
+  { kind, uses }: Definition,
+  reach: Reach,
+): void {
+  // The modules that a conftest.py lists for `collect_ignore` are not read.
+  const listsIgnored =
+    kind !== "function" && path.endsWith("conftest.py") && names.attribute(path, "collect_ignore").length > 0;
   // A framework calls whatever it likes on a class that its settings name.
   const isSetting =
     /settings|config/.test(path) ||
@@ -40,7 +48,7 @@ function linkStrings({ modules, names, path }: Context, references: References, 
       used?.some((name) => /settings$|^(MIDDLEWARE|\w+_BACKENDS?)$/.test(name)),
     );
   for (const text of uses.strings ?? []) {
-    reach(references.filesOf(text));
+    if (!(listsIgnored && text.endsWith(".py"))) reach(references.filesOf(text));
     if (!/\W/.test(text)) {
       for (const target of references.targetsNamed(text)) {
         if (target.kind !== "module" || !isFile(target.module)) continue;
@@ -93,12 +101,8 @@ function effectsOfTrait({ file, path }: Context, trait: string, uses: Uses, owne
 }
 
 /** Adds the edges of what a definition uses, and gives the names that it needs and that do not exist. */
-export function linkUses(
-  context: Context,
-  references: References,
-  { name, kind, uses }: Definition,
-  className = "",
-): string[] {
+export function linkUses(context: Context, references: References, definition: Definition, className = ""): string[] {
+  const { name, kind, uses } = definition;
   const { edge, path, modules, names } = context;
   const node = declarationNode(path, name);
   const owner = className ? declarationNode(path, className) : undefined;
@@ -120,7 +124,7 @@ export function linkUses(
   for (const pair of uses.hands ?? []) reach(openedBy(context, references, pair));
   for (const part of uses.parts ?? []) edge(node, is.mention(part), is.FOLLOWS_PATHS);
   for (const word of uses.words ?? []) edge(node, is.word(word));
-  if (uses.strings) linkStrings(context, references, uses, reach);
+  if (uses.strings) linkStrings(context, references, definition, reach);
   for (const pattern of uses.computedImports ?? []) {
     if (pattern.startsWith("*")) edge(node, is.IMPORTS_BY_NAME);
     reach(modules.matching(path, pattern).map(is.namespace));

@@ -347,6 +347,7 @@ describe("pytest and unittest", () => {
       "plugin.py": "import pytest, app\n@pytest.fixture\ndef plugged(): app.plug()\n",
       "conftest.py": `import pytest, app
 pytest_plugins = ["plugin"]
+collect_ignore = ["app.py"]
 
 @pytest.fixture
 def connection(): return app.connect()
