@@ -5,7 +5,10 @@ export interface Test {
   file: string;
   /** The class that holds it, as its name starts with it: `com.example.UserTest`, `tests/test_calc.py::TestCalc`. */
   suite?: string;
-  /** How the runner names the test, where the name does not tell: Django's dotted label, or a JVM class with `$` and `#method`. */
+  /**
+   * How the runner names the test, where the name does not tell: Django's dotted label, a JVM class with `$` and
+   * `#method`, or the file of a pytest test that may not exist.
+   */
   selector?: string;
   /** It drives a browser, so it reaches its app through `anythingIn` unless a rule names it. */
   browser?: boolean;

@@ -73,6 +73,12 @@ describe("filters name just the selected tests", () => {
     ]);
   });
 
+  test("a pytest test that may not exist is named by its file", () => {
+    const [first, ...others] = python("pytest", ["a.py::x", "a.py::y", "a.py::w", "b.py::z"]);
+    const all = [{ ...first, selector: "a.py" }, ...others];
+    expect(lines(all, [0, 1]).map((line) => line.replace(/.* pytest /, ""))).toEqual(["a.py"]);
+  });
+
   test("Go packages share a command unless a name would match in the wrong one", () => {
     const all = go(["a.TestX", "a.TestY", "a.TestW", "b.TestY", "b.TestZ", "c.TestX"]);
     expect(lines(all, [5, 0, 4])).toEqual(["go test ./c", "go test -run=^(TestX|TestZ)$ ./a ./b"]);

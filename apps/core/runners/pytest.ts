@@ -15,7 +15,7 @@ export const pythonSettings = ({ folder, reports, coverage, seed }: Job): Record
 
 export const pytest: Runner = {
   scopes(test) {
-    const id = fromRoot(test.harness, test.file) + test.name.slice(test.file.length);
+    const id = fromRoot(test.harness, test.file) + (test.selector ?? test.name).slice(test.file.length);
     const inside = prefixesOf(id, "::").slice(1);
     return [ALL, ...fileScopes(test), ...inside.map((name): Scope => ({ kind: name === id ? "test" : "class", name }))];
   },

@@ -61,8 +61,11 @@ export function collapse(top: ScopeTree, share: number): Part[] {
   const standsIn = (node: ScopeTree) =>
     (node.kind !== "folder" && node.tests.length >= node.size) ||
     (share < 1 && node.tests.length >= share * node.size && (node.children.size > 1 || share === 0));
+  // Some test has no narrower scope than this one.
+  const endsTest = ({ tests, children }: ScopeTree) =>
+    tests.length > [...children.values()].reduce((sum, child) => sum + child.tests.length, 0);
   const below = (parent: ScopeTree): ScopeTree[] =>
-    [...parent.children.values()].flatMap((node) => (node.children.size === 0 || standsIn(node) ? node : below(node)));
+    [...parent.children.values()].flatMap((node) => (endsTest(node) || standsIn(node) ? node : below(node)));
   return below(top).sort((a, b) => a.rank - b.rank);
 }
 
