@@ -22,6 +22,9 @@ const DOCUMENT = new Set([".txt", ".mdx", ".png", ".jpg", ".jpeg", ".gif", ".svg
 const DOCUMENT_FOLDER = /(^|\/)(docs?|documentation|\.github)\//i;
 /** Settings of an editor or a forge, which no test run reads. */
 const WORKPLACE = /(^|\/)(\.(vscode|idea)\/|\.github\/ISSUE_TEMPLATE\/|\.(gitignore|editorconfig|mailmap|DS_Store)$)/;
+/** What a test run leaves behind, as in a CI job that then asks for a report. */
+const RUN_OUTPUT =
+  /(^|\/)((junit[\w.-]*|TEST-[^/]+|clover|cobertura[\w-]*)\.xml|coverage(-final)?\.(xml|json|out)|lcov\.info|\.coverage)$|(^|\/)(lcov-report|htmlcov)\//;
 
 export const isForeignCode = (path: string): boolean => FOREIGN_CODE.has(extensionOf(path));
 
@@ -30,10 +33,11 @@ export const isFixture = (path: string): boolean => FIXTURE_FOLDER.test(path);
 export const isForeignTest = (path: string): boolean =>
   isForeignCode(path) && (TEST_NAME.test(nameOf(path)) || RUST_TEST.test(path)) && !isFixture(path);
 
+/** Or as harmless: it matters to a test only if code names it. */
 export function isDocumentation(path: string): boolean {
   if (isFixture(path) || isForeignCode(path)) return false;
   const extension = extensionOf(path);
-  if (PROSE.has(extension) || WORKPLACE.test(path)) return true;
+  if (PROSE.has(extension) || WORKPLACE.test(path) || RUN_OUTPUT.test(path)) return true;
   if (DOCUMENT.has(extension) && DOCUMENT_FOLDER.test(path)) return true;
   return PROSE_NAME.test(nameOf(path)) && ["", ".txt", ".cff"].includes(extension);
 }

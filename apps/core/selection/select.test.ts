@@ -65,6 +65,11 @@ describe("in one package", () => {
       "Only comments, layout, documentation or ignored files changed: LICENSE, README.md, docs/a.png.",
     ],
     [
+      "reports",
+      { "junit.xml": "x", "coverage/lcov.info": "x" },
+      "Only comments, layout, documentation or ignored files changed: coverage/lcov.info, junit.xml.",
+    ],
+    [
       "code that no test reaches",
       { "src/tax.js": ["return 1", "return 2"] },
       "No test reaches the changed code in src/tax.js.",
