@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { findNodeAtLocation, type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { z } from "zod";
 import { messageOf, TiaError } from "../errors.ts";
@@ -44,13 +45,29 @@ export function parseConfig<Schema extends z.ZodType>(
   }
 
   const result = schema.safeParse(value ?? {}, { error: explainIssue });
-  if (result.success) return result.data;
   const tree = parseTree(text, [], SYNTAX);
+  if (result.success) {
+    const again = tree && repeatedName(tree);
+    if (!again) return result.data;
+    throw new TiaError("invalid_config", `${at(again.offset)}: "${again.value}" is set twice; join the two.`);
+  }
   const problems = result.error.issues.slice(0, MOST_PROBLEMS).map((issue) => {
     const path = issue.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
     return `${at(offsetOf(tree, path))}: ${describeIssue(issue)}`;
   });
   throw new TiaError("invalid_config", problems.join("\n"));
+}
+
+/** JSON keeps only the last value of a name, which would drop a list of rules or repositories without a word. */
+function repeatedName({ type, children = [] }: Node): Node | undefined {
+  const seen = new Set<unknown>();
+  for (const child of children) {
+    const name = type === "object" ? child.children?.[0] : undefined;
+    const found = name && seen.has(name.value) ? name : repeatedName(child);
+    if (found) return found;
+    seen.add(name?.value);
+  }
+  return undefined;
 }
 
 /** Where a value is, or else the nearest object that should hold it. */
@@ -60,9 +77,20 @@ function offsetOf(tree: Node | undefined, path: PropertyKey[]): number {
   return findNodeAtLocation(tree, steps)?.offset ?? offsetOf(tree, path.slice(0, -1));
 }
 
+const TYPE_FIXES: Record<string, string> = {
+  string: "write text, in double quotes",
+  number: "write a number, with no quotes",
+  int: "write a whole number",
+  boolean: "write true or false, with no quotes",
+  array: "write a list, in [ ]",
+  object: "write an object, in { }",
+};
+
 /** Adds the fix to those of zod's messages that lack one. */
 export const explainIssue: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === "invalid_type" && issue.input === undefined) return `missing; add it (${issue.expected})`;
+  if (issue.code === "invalid_type") return TYPE_FIXES[issue.expected];
+  if (issue.code === "invalid_value") return `write ${issue.values.map((value) => JSON.stringify(value)).join(" or ")}`;
   if (issue.code !== "unrecognized_keys") return undefined;
   const shape = issue.inst && "shape" in issue.inst ? issue.inst.shape : undefined;
   const known = shape instanceof Object ? `; use one of ${Object.keys(shape).join(", ")}` : "; remove it";
@@ -89,6 +117,8 @@ export function configReader<Schema extends z.ZodType>(
   return () => {
     try {
       const text = readOptional(path) ?? "";
+      // An editor empties a file before it writes it, and the defaults may let in more than the file does.
+      if (good && text === "" && existsSync(path)) return good.config;
       if (text !== good?.text) good = { text, config: parseConfig(text, path, schema) };
       reported = undefined;
       return good.config;

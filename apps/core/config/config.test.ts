@@ -30,6 +30,8 @@ describe("a config file", () => {
     ['{ "items": [{ "name": "C:\\work" }] }', "a.json, line 1: not valid JSON; write each backslash twice, or use /."],
     ['{ "items": [\n{ "name": "a" },\n{}\n] }', "a.json, line 3: items[1].name: missing; add it (string)"],
     ['{\n\n"Items": [] }', 'a.json, line 3: unknown name "Items"; use one of items'],
+    ['{ "items": [{ "name": "a",\n"name": "b" }] }', 'a.json, line 2: "name" is set twice; join the two.'],
+    ['{ "items": "a" }', "a.json, line 1: items: write a list, in [ ]"],
     ["{\0}\0", "a.json is not UTF-8 text. Save it as UTF-8."],
     ["[".repeat(100_000), "a.json is nested too deeply. Remove the extra brackets."],
   ])("with a mistake gets the place and the fix: %#", (text, message) => {
@@ -46,7 +48,7 @@ describe("a config file", () => {
     };
 
     expect(read).toThrow("add the missing }");
-    expect(['{ "items": [{ "name": "a" }] }', "{", "{", null].map(after)).toEqual([1, 1, 1, 0]);
+    expect(['{ "items": [{ "name": "a" }] }', "", "{", "{", null].map(after)).toEqual([1, 1, 1, 1, 0]);
     expect(reports).toEqual([expect.stringContaining("The last good config stays in use.")]);
   });
 });
@@ -104,7 +106,7 @@ describe("the server's settings", () => {
     ['{ "allowedIps": ["10.0.0.0/33"] }', {}, 'allowedIps[0]: write an address or a range, such as "10.0.0.0/8"'],
     ['{ "trustedProxies": ["localhost"] }', {}, "trustedProxies[0]: write an address or a range"],
     ['{ "publicUrl": "tia.example.com" }', {}, "publicUrl: write a URL"],
-    ['{ "limits": { "uploadBytes": "200 MB" } }', {}, "limits.uploadBytes: Invalid input: expected number"],
+    ['{ "limits": { "uploadBytes": "200 MB" } }', {}, "limits.uploadBytes: write a number, with no quotes"],
   ])("refuse %s with %o", (config, env, message) => {
     expect(() => settingsWith(config, env)).toThrow(message);
   });

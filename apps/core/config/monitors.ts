@@ -91,7 +91,7 @@ const seconds = z.number().positive().max(86_400);
 
 const fields = z.strictObject({
   name,
-  module: z.string().min(1).optional(),
+  module: z.string().trim().min(1).optional(),
   repoType: oneOf(["frontend", "backend"]).optional(),
   branch: branch.default("main"),
   platform: oneOf(["github", "gitlab", "gitea", "generic", "local"]),
