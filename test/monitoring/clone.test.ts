@@ -253,3 +253,19 @@ test("a call that cannot be planned says what it lacks, and Windows paths get gi
     "C:/My work/Repository/Backend repository/shop",
   );
 });
+
+test("a local repository is cloned from its remote, but from its folder while it has commits that are not pushed", async () => {
+  const origin = createRepository({ "a.txt": "1" });
+  const path = temporaryFolder();
+  origin.git("clone", "--quiet", ".", path);
+  const { call } = await startTestServer(monitoring({ name: "shop", platform: "local", localPath: path }));
+  async function cloneOf() {
+    const [answer, folder] = [await call("repo_clone", { mode: "full", name: "shop" }), temporaryFolder()];
+    await carryOut(answer, folder);
+    return [gitIn(join(folder, answer.path))("remote", "get-url", "origin"), read(folder, answer.path, "a.txt")];
+  }
+
+  expect(await cloneOf()).toEqual([origin.path, "1"]);
+  createRepository(undefined, path).commit({ "a.txt": "2" });
+  expect(await cloneOf()).toEqual([path, "2"]);
+});

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import type { Monitor } from "../config/monitors.ts";
+import { askGit } from "../git/git.ts";
+import { identifyFolder } from "../git/identity.ts";
 import type { Since } from "../monitoring/merge-requests.ts";
-import { identifyMonitor, readMonitors } from "../monitoring/monitors.ts";
+import { readMonitors } from "../monitoring/monitors.ts";
 import type { Step } from "../steps/step.ts";
 import { actionRequired, clientOsInput, isWindows } from "./instructions.ts";
 import { paged, pageInput, pageOutput } from "./paging.ts";
@@ -53,6 +55,13 @@ async function cloneHere(monitors: Monitor[], since: Since | undefined, input: I
   return paged(result, ["merge_requests"], input, call);
 }
 
+/** Another machine cannot reach a `local` repository's folder, but may reach its remote, unless that is behind. */
+async function urlForClients({ platform, url, branch }: Monitor): Promise<string> {
+  if (platform !== "local") return url;
+  const unpushed = await askGit(url, ["rev-list", "-1", `refs/remotes/origin/${branch}..refs/heads/${branch}`, "--"]);
+  return (!unpushed && (await identifyFolder(url)).remoteUrl) || url;
+}
+
 async function instruct(monitors: Monitor[], since: Since | undefined, input: Input, call: Call) {
   const { planClone } = await import("../monitoring/clone.ts");
   const { force } = input;
@@ -62,11 +71,9 @@ async function instruct(monitors: Monitor[], since: Since | undefined, input: In
   const plans = new Map<Monitor, { steps: Step[]; total: number }>();
 
   const result = await forMonitors(monitors, call, async (monitor) => {
-    // Another machine cannot reach a `local` repository's folder, but may reach its remote.
-    const { remoteUrl } = monitor.platform === "local" ? await identifyMonitor(monitor) : { remoteUrl: undefined };
     const plan = await planClone(call, monitor, {
       baseDir,
-      url: remoteUrl ?? monitor.url,
+      url: await urlForClients(monitor),
       force,
       since,
       part: { start, end },
