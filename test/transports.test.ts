@@ -141,6 +141,11 @@ describe("the JSON API", () => {
     expect(answers.at(-1).json.message).toContain("limits.requestBytes");
   });
 
+  test("takes null for an argument that is left out", async () => {
+    const { json } = await api("repo_monitor", { body: { action: "status", name: null, limit: null } });
+    expect(json).toMatchObject({ status: "ok", repositories: [] });
+  });
+
   test("holds a key to its scopes, action by action", async () => {
     const [reader, writer] = [await server.newKey(["read"]), await server.newKey(["write"])];
     const codeFor = async (key, action) => (await api("repo_monitor", { key, body: { action, name: "x" } })).json.code;

@@ -1,18 +1,23 @@
 import { messageOf, TiaError } from "../core/errors.ts";
-import type { ToolResult } from "../core/tools/result.ts";
 import { chosenServer, serverOption } from "./server-choice.ts";
-import type { AddCommand } from "./terminal.ts";
+import type { AddCommand, Terminal } from "./terminal.ts";
 
 function parseArguments(json: string): Record<string, unknown> {
   const example = `Give one JSON object in quotes, such as '{"name": "orders"}'.`;
   let value: unknown;
   try {
-    value = JSON.parse(json);
+    value = JSON.parse(json, (_, value) => value ?? undefined);
   } catch (error) {
-    throw new TiaError("invalid_arguments", `The arguments are not JSON (${messageOf(error)}). ${example}`);
+    throw new TiaError("invalid_input", `The arguments are not JSON (${messageOf(error)}). ${example}`);
   }
   if (value instanceof Object && !Array.isArray(value)) return { ...value };
-  throw new TiaError("invalid_arguments", example);
+  throw new TiaError("invalid_input", example);
+}
+
+async function resultOf(tool: string, args: Record<string, unknown>, server: string | undefined, terminal: Terminal) {
+  if (!server) return (await import("./local.ts")).withLocal(terminal, ({ call }) => call(tool, args));
+  const [{ withRemote }, { callOnServer }] = await Promise.all([import("./remote.ts"), import("./call-on-server.ts")]);
+  return withRemote(server, terminal, (remote) => callOnServer(remote, tool, args, terminal));
 }
 
 export const callCommand: AddCommand = (program, terminal) => {
@@ -24,10 +29,7 @@ export const callCommand: AddCommand = (program, terminal) => {
     .addOption(serverOption())
     .action(async (tool: string, json: string, options: { server?: string }) => {
       const args = parseArguments(json);
-      const server = chosenServer(options, terminal.env);
-      const result: ToolResult = server
-        ? await (await import("./remote.ts")).withRemote(server, terminal, ({ call }) => call(tool, args))
-        : await (await import("./local.ts")).withLocal(terminal, ({ call }) => call(tool, args));
+      const result = await resultOf(tool, args, chosenServer(options, terminal.env), terminal);
       terminal.out(`${JSON.stringify(result, null, 2)}\n`);
       if (result.status === "error") throw new TiaError(result.code, result.message);
     });

@@ -10,6 +10,7 @@ import { VERSION } from "../core/installation.ts";
 import { keptKeys } from "../core/onboarding/kept-keys.ts";
 import { joinPages } from "../core/tools/paging.ts";
 import type { ToolResult } from "../core/tools/result.ts";
+import { progressLine } from "./progress.ts";
 import { keyMissing, request, serverDown } from "./remote-http.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -74,6 +75,7 @@ export async function withRemote<Result>(
     throw unexpected(server, messageOf(error));
   };
 
+  const progress = progressLine(terminal);
   async function callOnce(name: string, args: Arguments): Promise<ToolResult> {
     const answer = await client
       .callTool({ name, arguments: args }, undefined, {
@@ -81,9 +83,10 @@ export async function withRemote<Result>(
         resetTimeoutOnProgress: true,
         // A signal for each call, since the SDK never removes its listener.
         signal: AbortSignal.any([connection.signal]),
-        onprogress: ({ message }) => terminal.interactive && message && terminal.err(`${message}\n`),
+        onprogress: ({ message }) => message && progress.show(message),
       })
-      .catch(explain);
+      .catch(explain)
+      .finally(progress.clear);
     const result = toolResult.safeParse(answer.structuredContent).data;
     if (!result) throw unexpected(server, JSON.stringify(answer.content));
     if (result.status === "error" && result.code === "api_key_required") throw keyMissing(server);

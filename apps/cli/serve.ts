@@ -1,13 +1,19 @@
+import { InvalidArgumentError } from "commander";
 import { locate } from "../core/config/locations.ts";
 import { untilStopped } from "./stop-signal.ts";
 import type { AddCommand } from "./terminal.ts";
+
+function checkPort(text: string): string {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65535) return text;
+  throw new InvalidArgumentError("Give a number from 0 to 65535.");
+}
 
 export const serveCommand: AddCommand = (program, terminal) => {
   program
     .command("serve")
     .description("serve a team over HTTP: MCP, the JSON API and the dashboard")
-    .option("--host <address>", "the address to listen on (default: TIA_HOST, or 127.0.0.1)")
-    .option("--port <number>", "the port to listen on (default: TIA_PORT, or 3100)")
+    .option("--host <address>", "the address to listen on (default: TIA_HOST, the config file, or 127.0.0.1)")
+    .option("--port <number>", "the port to listen on (default: TIA_PORT, the config file, or 3100)", checkPort)
     .action((options: { host?: string; port?: string }) =>
       untilStopped(async (stop) => {
         const { openService } = await import("../server/service.ts");

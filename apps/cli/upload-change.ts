@@ -15,9 +15,13 @@ const invitation = z.object({
 });
 
 /** The first of a checkout's remotes that the server monitors, as in a fork, where that is `upstream`. */
-async function invite(remote: Remote, base: string, [url, ...others]: string[]): Promise<z.output<typeof invitation>> {
+async function invite(
+  remote: Remote,
+  base: string,
+  [target, ...others]: object[],
+): Promise<z.output<typeof invitation>> {
   try {
-    return await remote.ask("get_affected_tests", { remote_url: url, base_sha: base }, invitation);
+    return await remote.ask("get_affected_tests", { ...target, base_sha: base }, invitation);
   } catch (error) {
     if (codeOf(error) !== "unknown_repository" || others.length === 0) throw error;
     return invite(remote, base, others);
@@ -33,9 +37,10 @@ const readChange = ({ directory, base }: Range) =>
   });
 
 /** Sends a checkout's change, from `range.base` to the working tree. Returns the arguments that name it to any analysis. */
-export async function uploadChange(remote: Remote, range: Range): Promise<{ upload: string }> {
+export async function uploadChange(remote: Remote, range: Range, target?: object): Promise<{ upload: string }> {
   const { remoteUrl = range.directory, otherUrls } = await identifyFolder(range.directory);
-  const { upload_url, next_call } = await invite(remote, range.base, [remoteUrl, ...otherUrls]);
+  const targets = target ? [target] : [remoteUrl, ...otherUrls].map((remote_url) => ({ remote_url }));
+  const { upload_url, next_call } = await invite(remote, range.base, targets);
   await remote.upload(upload_url, await readChange(range));
   return next_call.arguments;
 }

@@ -1,4 +1,5 @@
 import type { FastifyInstance, FastifyRequest } from "fastify";
+import { TiaError } from "../core/errors.ts";
 import { catalogue } from "../core/tools/catalogue.ts";
 import type { Service } from "../core/tools/tool.ts";
 import { admit, baseUrlOf } from "./callers.ts";
@@ -8,13 +9,21 @@ import { httpStatusOf } from "./refusal.ts";
 
 type ToolRoute = { Params: { tool: string } };
 
+const notJson = () =>
+  new TiaError(
+    "invalid_request",
+    `The body is not JSON. Send the arguments as one object, such as {"name": "orders"}.`,
+  );
+
 /** The catalogue as plain JSON, for curl and CI. */
 export function apiRoutes(app: FastifyInstance, service: Service, call: CallTool): void {
   // `curl -d` calls its body a form, and a call with no arguments may send no body.
   const parseJson = app.getDefaultJsonParser("error", "error");
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", { parseAs: "string" }, (request, body, done) =>
-    body === "" ? done(null, {}) : parseJson(request, body.toString(), done),
+    body === ""
+      ? done(null, {})
+      : parseJson(request, body.toString(), (error, value) => done(error && notJson(), value)),
   );
 
   const callerOf = (request: FastifyRequest<ToolRoute>) =>

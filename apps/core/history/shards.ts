@@ -11,7 +11,7 @@ export interface Shard {
 export function parseShard(text: string): Shard {
   const [index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= count) return { index, count };
-  throw new TiaError("invalid_arguments", `--shard takes I/N with I from 1 to N, such as 2/4, and not "${text}".`);
+  throw new TiaError("invalid_input", `--shard takes I/N with I from 1 to N, such as 2/4, and not "${text}".`);
 }
 
 /**

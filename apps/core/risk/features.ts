@@ -16,7 +16,7 @@ const MOST_FAILURES = 100_000;
 const OLDEST_DAYS = 365;
 const TEST_PATH = /(^|[/._-])(tests?|specs?|e2e)[/._-]|[a-z]Tests?\.\w+$/;
 
-export const isCode = (path: string): boolean => isSource(readingOf(path)) || isForeignCode(path);
+const isCode = (path: string): boolean => isSource(readingOf(path)) || isForeignCode(path);
 
 /** A commit, or work that is not committed yet. */
 export interface Change {

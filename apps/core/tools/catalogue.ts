@@ -44,7 +44,7 @@ export async function callTool(name: string, args: unknown, call: Call): Promise
       throw new TiaError("api_key_required", `${name} needs an API key. Call tia_init to get one.`);
     }
     // A misspelt argument that was ignored would give a wrong answer that looks right.
-    const input = tool.input.strict().safeParse(args ?? {}, { error: explainIssue });
+    const input = tool.input.strict().safeParse(withoutNulls(args ?? {}), { error: explainIssue });
     if (!input.success) {
       throw new TiaError("invalid_input", `${name}: ${input.error.issues.slice(0, 5).map(describeIssue).join("; ")}`);
     }
@@ -54,6 +54,12 @@ export async function callTool(name: string, args: unknown, call: Call): Promise
     return errorResult(call.signal.aborted ? new TiaError("cancelled", "The call was cancelled.") : error, call.log);
   }
 }
+
+/** Programs, and models with strict schemas, send `null` for an argument that they leave out. */
+const withoutNulls = (args: unknown): unknown =>
+  args instanceof Object && !Array.isArray(args)
+    ? Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null))
+    : args;
 
 function findTool(name: string): Tool {
   const tool = catalogue.find((tool) => tool.name === name);

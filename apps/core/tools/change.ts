@@ -29,7 +29,7 @@ export const changeInput = {
   ...moduleInput,
   base_branch: oneLine
     .optional()
-    .describe(`A checkout's change starts at its merge base with this branch. Default: ${DEFAULT_BASE}.`),
+    .describe(`The change starts at the merge base with this ref. Default for a checkout: ${DEFAULT_BASE}.`),
   from: oneLine.optional().describe("The commit where the change starts. Default for name: the watermark's base."),
   to: oneLine.optional().describe("Where it ends. Default: the branch's head, or a checkout's working tree."),
   base_sha: z
@@ -112,7 +112,9 @@ function inMonitor<Result>(target: Target, request: ChangeRequest, call: Call, a
   return withSource(call, monitor, async (source) => {
     const { directory, env } = source;
     const head = to ? await commitOf(source, to) : await source.head();
-    if (base_branch && to && !from) {
+    // The monitored branch has no change against itself, so naming it, or the default, leaves the watermark.
+    const isOwn = !to && [DEFAULT_BASE, monitor.branch, `origin/${monitor.branch}`].includes(base_branch ?? "");
+    if (base_branch && !from && !isOwn) {
       const base = await mergeBase(directory, await commitOf(source, base_branch), head);
       return answer(target, { directory, base, head, env }, { base_sha: base, head_sha: head, base_branch });
     }

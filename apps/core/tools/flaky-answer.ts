@@ -36,7 +36,7 @@ interface Check {
   notes: string[];
 }
 
-function seedsFor({ runs, order, seed }: FlakyRequest): Seeds {
+export function seedsFor({ runs, order, seed }: FlakyRequest): Seeds {
   if (order === "fixed" && seed) throw new TiaError("invalid_input", 'A seed needs order "random". Leave one out.');
   const first = seed ?? (order === "random" ? randomInt(1, MAX_SEED) : undefined);
   return Array.from({ length: runs }, (_, index) => first && first + index);
@@ -62,7 +62,7 @@ async function checkLocally(request: FlakyRequest, target: Target, call: Call): 
 }
 
 /** Instructions cannot react to a result, so each random order is replayed at once. */
-const withReplays = (seeds: Seeds): Seeds => seeds.flatMap((seed) => (seed ? [seed, seed] : [seed]));
+export const withReplays = (seeds: Seeds): Seeds => seeds.flatMap((seed) => (seed ? [seed, seed] : [seed]));
 
 async function checkUpload(id: string, request: FlakyRequest, call: Call): Promise<Check> {
   const upload = await openUpload(call, id, ["report"]);

@@ -85,6 +85,7 @@ export function joinPages<Result extends Fields>(first: Result, next: Fields): R
       repositories: repositoriesIn(first).map((part, index) => joinPages(part, nextRepositories[index] ?? {})),
     }),
     ...("next_call" in first && { message: next.message, next_call: next.next_call }),
+    ...(typeof next.count === "number" && { count: Number(first.count) + next.count }),
     totals: undefined,
     next_cursor: typeof next.next_cursor === "string" ? next.next_cursor : undefined,
   };

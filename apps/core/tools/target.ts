@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import pLimit from "p-limit";
 import { z } from "zod";
 import { allowedPath } from "../access/allowed-paths.ts";
@@ -54,10 +55,16 @@ const AT_ONCE = 4;
 
 const sameName = (a: string | undefined, b: string) => a?.toLowerCase() === b.toLowerCase();
 
+/** Only `tia serve` reads the file in the current folder, which a local caller may not expect. */
+const monitorsFileFor = ({ settings, caller }: Service & Partial<Pick<Call, "caller">>) =>
+  caller?.kind === "local"
+    ? `${join(settings.configDir, MONITORS_FILE)}, or set TIA_CONFIG_DIR to the folder that has yours`
+    : MONITORS_FILE;
+
 export function unknownRepository(service: Service, what: string): TiaError {
   const names = readMonitors(service).repositories.map(({ name }) => name);
   const choice = names.length > 0 ? `Use the name ${listed(names, 20)}, or add` : "Nothing is monitored yet: add";
-  return new TiaError("unknown_repository", `${what} is not monitored. ${choice} it to ${MONITORS_FILE}.`);
+  return new TiaError("unknown_repository", `${what} is not monitored. ${choice} it to ${monitorsFileFor(service)}.`);
 }
 
 export function monitorOf(target: Target, service: Service): Monitor {
@@ -79,7 +86,7 @@ export function chosenMonitors({ name, module }: TargetRequest, service: Service
   const chosen = named.filter((monitor) => sameName(monitor.module, module));
   if (chosen.length > 0) return chosen;
   const modules = [...new Set(named.flatMap((monitor) => monitor.module ?? []))];
-  const fix = modules.length > 0 ? `Use ${listed(modules, 20)}` : `Set "module" in ${MONITORS_FILE}`;
+  const fix = modules.length > 0 ? `Use ${listed(modules, 20)}` : `Set "module" in ${monitorsFileFor(service)}`;
   throw new TiaError(
     "unknown_repository",
     `${name ? `${name} is not` : "No repository is"} in the module "${module}". ${fix}.`,
@@ -108,7 +115,8 @@ export const needsRemote = (request: TargetRequest, { caller }: Call): boolean =
   caller.kind === "remote" && !request.name && !request.module && !request.remote_url;
 
 export const remoteStep = (cwd: string | undefined): Step => ({
-  description: "Print the remote, to pass as remote_url. Leave out any password or token in it.",
+  description:
+    "Print the remote, to pass as remote_url. Leave out any password or token in it. With no remote, pass name.",
   argv: ["git", "ls-remote", "--get-url"],
   cwd,
 });
@@ -174,7 +182,8 @@ export async function forMonitors<Result extends object>(
   work: (monitor: Monitor) => Promise<Result>,
 ): Promise<Named<Result> | Several<Result>> {
   const [first] = monitors;
-  if (!first) return { repositories: [], message: `Nothing is monitored yet. Add repositories to ${MONITORS_FILE}.` };
+  if (!first)
+    return { repositories: [], message: `Nothing is monitored yet. Add repositories to ${monitorsFileFor(call)}.` };
   if (monitors.length === 1) return { name: first.name, ...(await work(first)) };
 
   const failures: Named<ErrorResult>[] = [];

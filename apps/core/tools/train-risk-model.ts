@@ -2,8 +2,8 @@ import { z } from "zod";
 import { isShallow, resolveCommit } from "../git/checkout.ts";
 import type { Objects } from "../git/snapshot.ts";
 import { withSource } from "../monitoring/source.ts";
-import { actionRequired } from "./instructions.ts";
-import { findTarget, needsRemote, remoteStep, saveRepository, targetInput, unknownRepository } from "./target.ts";
+import { askForRemote } from "./history-fields.ts";
+import { findTarget, monitorOf, needsRemote, saveRepository, targetInput } from "./target.ts";
 import { defineTool } from "./tool.ts";
 
 const COMMITS = { usual: 2000, most: 20_000 };
@@ -59,13 +59,10 @@ export const trainRiskModel = defineTool({
       .describe("How earlier predictions fared, for files whose commit then had a recorded run."),
   }),
   async run(input, call) {
-    if (needsRemote(input, call)) {
-      const next = { tool: "train_risk_model", arguments: { ...input, remote_url: "<what git ls-remote printed>" } };
-      return actionRequired([remoteStep(input.repo_path)], next, "Put what it prints in next_call's arguments.");
-    }
+    if (needsRemote(input, call)) return askForRemote("train_risk_model", input);
     const { train } = await import("../risk/training.ts");
     const target = await findTarget(input, call);
-    const { id: repositoryId, checkout, monitor } = target;
+    const { id: repositoryId, checkout } = target;
     async function trainOn(objects: Objects, head: string) {
       await saveRepository(await call.store(), target);
       return train(call, repositoryId, objects, head, input.max_commits);
@@ -75,7 +72,6 @@ export const trainRiskModel = defineTool({
       const hint = ' This is a shallow clone: run "git fetch --unshallow", and train again.';
       return result.caveat && (await isShallow(checkout.root)) ? { ...result, caveat: result.caveat + hint } : result;
     }
-    if (!monitor) throw unknownRepository(call, target.remoteUrl ?? target.name);
-    return withSource(call, monitor, async (source) => trainOn(source, await source.head()));
+    return withSource(call, monitorOf(target, call), async (source) => trainOn(source, await source.head()));
   },
 });

@@ -40,8 +40,9 @@ function likelyBranch(target: Target | undefined, call: Call): string {
 function baseStep({ from, base_branch, repo_path: cwd }: ChangeRequest, target: Target | undefined, call: Call): Step {
   const description = "Print the commit where the change starts, to pass as base_sha";
   if (from) return { description, argv: ["git", "rev-parse", "--verify", "--end-of-options", `${from}^{commit}`], cwd };
-  const branch = base_branch ?? likelyBranch(target, call);
-  const remedy = target || base_branch ? "another base branch" : "remote_url and no base_sha";
+  const isChosen = base_branch !== undefined && base_branch !== DEFAULT_BASE;
+  const branch = isChosen ? base_branch : likelyBranch(target, call);
+  const remedy = target || isChosen ? "another base branch" : "remote_url and no base_sha";
   return {
     description: `${description}. If you have no ${branch}, call again with ${remedy}.`,
     argv: ["git", "merge-base", "--end-of-options", branch, "HEAD"],

@@ -32,7 +32,7 @@ const gitOptions = ({ env, signal }: Reader, input?: string) => ({
 });
 
 /** `blobs` is "OLD..NEW", as a patch's index line has it. */
-export type CountedEdit = Edit & { blobs: string };
+type CountedEdit = Edit & { blobs: string };
 
 /** Runs `git diff-tree` or `git diff-index`. The edits come by the commit that git names before them, else by "". */
 export async function countEdits(reader: Reader, [command, ...trees]: [string, ...string[]], input?: string) {
