@@ -143,6 +143,21 @@ test("force makes no stash of a clean clone, and a stash brings back what was st
   ]);
 });
 
+test("force follows a file that becomes a folder and back, and a submodule that comes and goes", async () => {
+  const { shop, clone, git } = await cloned();
+  const changes = [
+    () => shop.commit({ "a.txt": null }) && shop.commit({ "a.txt/inner": "1" }),
+    () => shop.commit({ "a.txt": null }) && shop.commit({ "a.txt": "again" }),
+    () => createRepository({ x: "" }, join(shop.path, "module")) && shop.commit(),
+    () => shop.commit({ module: null }),
+  ];
+  for (const change of changes) {
+    const head = change();
+    const { message } = await clone({ force: true });
+    expect([git("rev-parse", "HEAD"), git("status", "--short")], message).toEqual([head, ""]);
+  }
+});
+
 test("force saves a merge in conflict, and a folder that is no clone yet", async () => {
   const { shop, clone, path, git } = await cloned();
   createRepository(undefined, path).commit({ "a.txt": "mine\n" });

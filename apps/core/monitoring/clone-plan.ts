@@ -29,7 +29,7 @@ const TEMPLATE = ".git/tia-template";
 const START = "refs/tia/start";
 const UNSTASHABLE = ".git/tia-unstashable";
 
-/** `template` is relative to the folder. A stash is made only if there is something to put in it. */
+/** `template` is relative to the folder. Git makes no stash of a clean folder. */
 function overwriteSteps({ folder, branch, sha }: Destination, saveAs: string, template: string): Step[] {
   const git = stepsIn(folder);
   const saved = `refs/heads/${saveAs}`;
