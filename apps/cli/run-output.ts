@@ -6,6 +6,10 @@ import type { RecordedRun } from "../core/tools/history-fields.ts";
 const tally = (passed: number, failed: number, skipped: number) =>
   [`${passed} passed`, `${failed} failed`, ...(skipped > 0 ? [`${skipped} skipped`] : [])].join(", ");
 
+/** Some languages are selected by file, and others by method. */
+export const countedTests = (tests: Test[]): string =>
+  counted(tests.length, tests.every(({ name, file }) => name === file) ? "test file" : "test");
+
 export function outcomeLines(results: readonly CaseResult[], seconds: number, flakyIds: ReadonlySet<string>): string[] {
   const having = (outcome: string) => results.filter((result) => result.outcome === outcome);
   const failed = having("failed").map(({ id }) => id);
@@ -23,10 +27,9 @@ export function savingLine(all: Test[], asked: Test[], results: readonly CaseRes
   // A runner may run more than it was asked to.
   const ran = new Set([...asked.map(({ name }) => name), ...results.map(({ test }) => test)]);
   const skipped = all.filter(({ name }) => !ran.has(name)).length;
-  const total = counted(all.length, all.every(({ name, file }) => name === file) ? "test file" : "test");
   const saved = skipped === all.length - asked.length && usualSeconds >= 0.05;
   const time = saved ? `, which saved about ${duration(usualSeconds)}` : "";
-  return `Skipped ${skipped} of ${total} (${Math.floor((100 * skipped) / all.length)}%)${time}.`;
+  return `Skipped ${skipped} of ${countedTests(all)} (${Math.floor((100 * skipped) / all.length)}%)${time}.`;
 }
 
 function checkLine(check: NonNullable<RecordedRun["selection_check"]>): string {

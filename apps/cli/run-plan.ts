@@ -4,11 +4,10 @@ import { isMissingBase, localRange } from "../core/git/local-range.ts";
 import { type Shard, testsOfShard } from "../core/history/shards.ts";
 import type { Test } from "../core/languages/test.ts";
 import { byScore, TIERS, tierOf } from "../core/risk/ranking.ts";
-import { testFilesOf } from "../core/selection/affected.ts";
 import { listTests, type SelectOptions, untracedFiles } from "../core/selection/select.ts";
-import { counted } from "../core/text.ts";
 import { selectShowingProgress } from "./local-selection.ts";
 import type { RunFlags } from "./run.ts";
+import { countedTests } from "./run-output.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** What `tia run` is about to run. */
@@ -54,7 +53,7 @@ export async function planRun(
   // Where no test is known by name, only `testCommand` can tell what there is.
   const blind = allTests.length === 0 && (shard?.index ?? 1) === 1;
 
-  const files = `${testFilesOf(tests).length} of ${counted(testFilesOf(allTests).length, "test file")}`;
+  const share = `${tests.length} of ${countedTests(allTests)}`;
   const part = shard ? ` in shard ${shard.index}/${shard.count}` : "";
   const against = range ? `, against ${range.baseRef} (${range.base.slice(0, 7)})` : "";
   const also = selection && added.length > 0 ? ", with those that need a new trace" : "";
@@ -68,7 +67,7 @@ export async function planRun(
     headline: blind
       ? "Running the whole suite, since no test is known by name."
       : runs
-        ? `Running ${files}${part}${against}${also}.`
+        ? `Running ${share}${part}${against}${also}.`
         : `No tests to run${part}${against}. ${selection?.emptyBecause ?? "Other shards have them all."}`,
   };
 }

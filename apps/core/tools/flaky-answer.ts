@@ -44,6 +44,8 @@ export function seedsFor({ runs, order, seed }: FlakyRequest): Seeds {
 
 async function checkLocally(request: FlakyRequest, target: Target, call: Call): Promise<Check> {
   const checkout = checkoutOf(target, call);
+  // A store that cannot be opened would waste every run.
+  await call.store();
   const { commit } = await workState(checkout.root);
   const project = await projectOf({ directory: checkout.root, base: commit }, selectOptions(call, target));
   const { allTests, testCommand: custom } = project;
