@@ -19,8 +19,8 @@ COPY --from=build /app/package.json package.json
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY --from=build /app/prisma/migrations prisma/migrations
-RUN chmod +x dist/tia.js \
-  && ln -s /app/dist/tia.js /usr/local/bin/tia \
+RUN chmod +x dist/tia.cjs \
+  && ln -s /app/dist/tia.cjs /usr/local/bin/tia \
   && install -d -o node -g node -m 0700 /var/lib/tia \
   && install -d /etc/tia
 

@@ -6,7 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 
 const client = new Client({ name: "flaky-check", version: "1" });
 await client.connect(
-  new StdioClientTransport({ command: process.execPath, args: ["dist/tia.js", "stdio"], env: process.env }),
+  new StdioClientTransport({ command: process.execPath, args: ["dist/tia.cjs", "stdio"], env: process.env }),
 );
 const call = async (name, args) => (await client.callTool({ name, arguments: args })).structuredContent;
 

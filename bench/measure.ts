@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { installedFile } from "../apps/core/installation.ts";
 
-export const TIA = installedFile("dist/tia.js");
+export const TIA = installedFile("dist/tia.cjs");
 
 export const percentile = (values: number[], part: number): number =>
   values.toSorted((a, b) => a - b)[Math.min(Math.floor(values.length * part), values.length - 1)] ?? Number.NaN;

@@ -35,7 +35,7 @@ const overStdio = (cwd: string) =>
       command: process.execPath,
       args: [TIA, "stdio"],
       cwd,
-      env: { TIA_HOME: scratchFolder() },
+      env: { TIA_HOME: scratchFolder(), TIA_LOG_LEVEL: "warn" },
     }),
   );
 

@@ -17,7 +17,7 @@ if (!source) throw new Error("Usage: npx tsx bench/training.ts GIT_DIR_OR_URL");
 const scratch = mkdtempSync(join(tmpdir(), "tia-bench-"));
 const cwd = join(scratch, "checkout");
 const env = { PATH: process.env.PATH ?? "", TIA_HOME: join(scratch, "home"), TIA_LOG_LEVEL: "warn" };
-const tia = installedFile("dist/tia.js");
+const tia = installedFile("dist/tia.cjs");
 const client = new Client({ name: "bench", version: "1" });
 
 async function timed<Result>(work: () => Result) {

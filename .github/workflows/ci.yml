@@ -44,11 +44,11 @@ jobs:
 
       - name: Apply the migrations to PostgreSQL
         if: ${{ !cancelled() }}
-        run: node dist/tia.js keys list
+        run: node dist/tia.cjs keys list
 
       - name: Record the run
         if: ${{ !cancelled() }}
-        run: node dist/tia.js record coverage/junit.xml coverage/lcov.info
+        run: node dist/tia.cjs record coverage/junit.xml coverage/lcov.info
 
       - name: Look for flaky tests, through an MCP client
         if: ${{ !cancelled() }}
@@ -60,7 +60,7 @@ jobs:
         if: ${{ !cancelled() }}
         # A push that starts a branch has no base.
         continue-on-error: true
-        run: node dist/tia.js report | tee coverage/report.md >> "$GITHUB_STEP_SUMMARY"
+        run: node dist/tia.cjs report | tee coverage/report.md >> "$GITHUB_STEP_SUMMARY"
 
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

@@ -1,5 +1,3 @@
-import { findCheckout } from "../core/git/checkout.ts";
-import { localRange } from "../core/git/local-range.ts";
 import type { Range } from "../core/git/snapshot.ts";
 import { keptFlakyTests } from "../core/history/flaky-marks.ts";
 import { affectedTests } from "../core/selection/affected.ts";
@@ -29,9 +27,12 @@ async function selectOnServer(server: string, range: Range, { why }: AffectedFla
   });
 }
 
-export async function showAffected(path: string, flags: AffectedFlags, terminal: Terminal): Promise<void> {
+export async function showAffected(
+  { baseRef, ...range }: Range & { baseRef: string },
+  flags: AffectedFlags,
+  terminal: Terminal,
+): Promise<void> {
   const server = chosenServer(flags, terminal.env);
-  const { baseRef, ...range } = await localRange(await findCheckout(path), flags.base, terminal.env);
   const result: Affected = {
     base_sha: range.base,
     base_branch: baseRef,

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { Option } from "commander";
+import { rangeAround } from "../core/git/local-range.ts";
 import { serverOption } from "./server-choice.ts";
 import type { AddCommand } from "./terminal.ts";
 
@@ -24,7 +25,10 @@ export const addAffected: AddCommand = (program, terminal) => {
     .option("--why <test>", "explain why a test or test file is picked or left out")
     .addOption(serverOption())
     .action(async (path: string, flags: AffectedFlags) => {
+      // Git answers while the analysis loads.
+      const range = rangeAround(resolve(terminal.cwd, path), flags.base, terminal.env);
+      range.catch(() => {});
       const { showAffected } = await import("./affected-action.ts");
-      await showAffected(resolve(terminal.cwd, path), flags, terminal);
+      await showAffected(await range, flags, terminal);
     });
 };

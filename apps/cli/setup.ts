@@ -75,7 +75,7 @@ async function setUpAgent(agent: Agent, connection: Connection | undefined, proj
   const tracked = connection !== undefined && (await isTracked(path));
   const entry = connection
     ? agent.remoteEntry(`${connection.server}/mcp`, tracked ? undefined : connection.key)
-    : agent.localEntry(process.execPath, [installedFile("dist/tia.js"), "stdio"]);
+    : agent.localEntry(process.execPath, [installedFile("dist/tia.cjs"), "stdio"]);
   writeEntry(agent, path, entry);
   terminal.out(`${agent.title} is set up in ${path}.\n`);
   if (tracked) say("Git tracks that file, so it holds no key. Set TIA_API_KEY to the kept key where the agent starts.");

@@ -7,11 +7,13 @@ process.stdout.on("error", (error) => {
   if (codeOf(error) !== "EPIPE") throw error;
 });
 
-process.exitCode = await main(process.argv.slice(2), {
+main(process.argv.slice(2), {
   cwd: process.cwd(),
   env: process.env,
   out: (text) => void process.stdout.write(text),
   err: (text) => void process.stderr.write(text),
   interactive: process.stderr.isTTY === true,
   exitCode: 0,
+}).then((exitCode) => {
+  process.exitCode = exitCode;
 });

@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { main } from "../../apps/cli/main.ts";
 
 /** The built command, for tests that need a process of its own. */
-export const TIA_BIN = fileURLToPath(new URL("../../dist/tia.js", import.meta.url));
+export const TIA_BIN = fileURLToPath(new URL("../../dist/tia.cjs", import.meta.url));
 
 /** Runs the `tia` command in this process. */
 export async function tia(args: string[], { cwd = process.cwd(), env = {} } = {}) {

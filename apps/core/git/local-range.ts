@@ -1,6 +1,6 @@
 import { readCi } from "../config/ci.ts";
 import { codeOf, TiaError } from "../errors.ts";
-import { checkoutRange, findCommit, isShallow } from "./checkout.ts";
+import { checkoutRange, findCheckout, findCommit, isShallow } from "./checkout.ts";
 import { askGit, tryGit } from "./git.ts";
 import type { Range } from "./snapshot.ts";
 
@@ -40,6 +40,13 @@ export async function localRange(
   // With too little history for a merge base, the base itself does: that can only add changes.
   const common = await askGit(root, ["merge-base", base, "HEAD"]);
   return { directory: root, base: common ?? base, baseRef: ci.baseReason };
+}
+
+/** The same for the checkout around a folder. It looks for the checkout and for the base at once. */
+export async function rangeAround(folder: string, baseRef: string | undefined, env: NodeJS.ProcessEnv) {
+  const [directory, range] = [findCheckout(folder), localRange(folder, baseRef, env)];
+  range.catch(() => {});
+  return directory.then(async (directory) => ({ ...(await range), directory }));
 }
 
 /** Whether the error says that the checkout has nothing to be compared with. */

@@ -15,7 +15,7 @@ const oneAtATime = pLimit(1);
 
 async function learnInThread(samples: RealSample[], signal: AbortSignal): Promise<Learnt> {
   signal.throwIfAborted();
-  const worker = new Worker(installedFile("dist/learn.js"), { workerData: samples, execArgv: [] });
+  const worker = new Worker(installedFile("dist/learn.cjs"), { workerData: samples, execArgv: [] });
   const [learnt] = await once(worker, "message", { signal }).finally(() => worker.terminate());
   return learnt;
 }

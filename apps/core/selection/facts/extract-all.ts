@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { groupBy } from "../../collections.ts";
 import type { Limits } from "../../config/limits.ts";
@@ -28,6 +29,9 @@ const JOBS_IN_FLIGHT = 3;
 /** Lockfiles are often larger than any source file, and quick to read. */
 const MANIFEST_SIZE_FACTOR = 10;
 
+/** At V8's own threshold, optimising the analysers takes a third of a cold run, on cores that could parse. */
+const WORK_BEFORE_OPTIMISING = 1_500_000;
+
 /** The files in small jobs. Git reads the next batch while one is parsed. */
 async function* jobsOf(snapshot: Snapshot, paths: string[], maxSourceBytes: number): AsyncGenerator<Source[]> {
   const read = (start: number) =>
@@ -55,7 +59,7 @@ async function* jobsOf(snapshot: Snapshot, paths: string[], maxSourceBytes: numb
 }
 
 function startThread() {
-  const worker = new Worker(installedFile("dist/extract.js"), { execArgv: [] });
+  const worker = new Worker(installedFile("dist/extract.cjs"), { execArgv: [] });
   const waiting = new Map<number, (facts: StoredFacts[]) => void>();
   const failure = new Promise<never>((_, reject) => worker.once("error", reject));
   failure.catch(() => {});
@@ -90,6 +94,7 @@ export async function extractAll(
   const inline = options.oneShot || paths.length <= MOST_FILES_INLINE;
   const parsers = Math.min(availableParallelism(), MOST_THREADS, Math.ceil(paths.length / FILES_PER_THREAD));
   const threads = Array.from({ length: inline ? parsers - 1 : parsers }, startThread);
+  if (paths.length > MOST_FILES_INLINE) setFlagsFromString(`--interrupt-budget=${WORK_BEFORE_OPTIMISING}`);
   // One language after another, so that a thread loads a parser only if there is much for it to do.
   const ordered = [...groupBy(paths, (path) => readingOf(path)?.language).values()].flat();
   const jobs = jobsOf(snapshot, ordered, options.limits.sourceFileBytes);

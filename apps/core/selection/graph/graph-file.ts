@@ -21,7 +21,7 @@ interface Column<Numbers> {
   ends: number[];
 }
 
-type Numeric = "nodes" | "edges" | "questions" | "hashes";
+type Numeric = "nodes" | "edges" | "questions" | "hashes" | "details";
 
 interface Packed extends Omit<StoredGraph, "graph"> {
   table: NodeData;
@@ -32,7 +32,7 @@ interface Packed extends Omit<StoredGraph, "graph"> {
   memoQuestions: Column<Int32Array>;
 }
 
-function pack<Numbers extends Int32Array | Float64Array>(
+function pack<Numbers extends Int32Array | Float64Array | Uint8Array>(
   make: new (length: number) => Numbers,
   arrays: Numbers[],
 ): Column<Numbers> {
@@ -49,7 +49,7 @@ const partOf = <Part>(
 
 export function writeGraph(file: string, { graph, ...rest }: StoredGraph): void {
   const units = [...graph.units.values()];
-  const integers = (name: Exclude<Numeric, "hashes">) =>
+  const integers = (name: Exclude<Numeric, "hashes" | "details">) =>
     pack<Int32Array>(
       Int32Array,
       units.map((unit) => unit[name]),
@@ -58,12 +58,19 @@ export function writeGraph(file: string, { graph, ...rest }: StoredGraph): void 
     Float64Array,
     units.map((unit) => unit.hashes),
   );
+  const details = pack<Uint8Array>(
+    Uint8Array,
+    units.map((unit) => unit.details),
+  );
   const packed: Packed = {
     ...rest,
     table: graph.table.data,
     files: graph.files,
-    units: Array.from(graph.units, ([path, { nodes, edges, questions, hashes, ...unit }]) => ({ path, ...unit })),
-    columns: { nodes: integers("nodes"), edges: integers("edges"), questions: integers("questions"), hashes },
+    units: Array.from(graph.units, ([path, { nodes, edges, questions, hashes, details, ...unit }]) => ({
+      path,
+      ...unit,
+    })),
+    columns: { nodes: integers("nodes"), edges: integers("edges"), questions: integers("questions"), hashes, details },
     memos: [...graph.memos.keys()],
     memoQuestions: pack<Int32Array>(Int32Array, [...graph.memos.values()]),
   };
@@ -75,11 +82,12 @@ export function readGraph(file: string): StoredGraph | undefined {
   if (!packed) return undefined;
   const { table, files, columns, memoQuestions, tree, listed, freshSize, linkTargets } = packed;
   const units = new Map<string, Unit>();
-  packed.units.forEach(({ path, details, governs, tests, outlineHash, provides }, index) => {
+  packed.units.forEach(({ path, governs, tests, outlineHash, provides }, index) => {
     const nodes = partOf(columns.nodes, index);
     const hashes = partOf(columns.hashes, index);
     const edges = partOf(columns.edges, index);
     const questions = partOf(columns.questions, index);
+    const details = partOf(columns.details, index);
     units.set(path, { nodes, hashes, details, governs, edges, tests, questions, outlineHash, provides });
   });
   const memos = new Map(packed.memos.map((memo, index) => [memo, partOf(memoQuestions, index)]));

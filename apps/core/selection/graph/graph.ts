@@ -11,7 +11,7 @@ export interface Unit {
   /** For each of them its hash, then its body's hash or `NONE`. */
   hashes: Float64Array;
   /** The rest of each declaration, as JSON, since only those of changed files are ever needed. */
-  details: string;
+  details: Uint8Array;
   /** Whether a declaration has `governs`. */
   governs: boolean;
   /** Triples: from, to, and when or `NONE`. */
@@ -48,7 +48,7 @@ export interface Declared extends Details {
 
 export function declarationsOf(unit: Unit | undefined): Declared[] {
   if (!unit) return [];
-  const details: Details[] = JSON.parse(unit.details);
+  const details: Details[] = JSON.parse(new TextDecoder().decode(unit.details));
   return details.map((detail, index) => ({
     ...detail,
     node: unit.nodes[index] ?? NONE,

@@ -81,7 +81,7 @@ export function linkUnit(source: UnitSource, link: Link<unknown, unknown>, linki
   return {
     nodes: new Int32Array(declared.keys()),
     hashes,
-    details: JSON.stringify(details),
+    details: Buffer.from(JSON.stringify(details)),
     governs: declarations.some(({ governs }) => governs !== undefined),
     edges: new Int32Array(edges),
     tests: [...tests.values()],
@@ -103,7 +103,7 @@ export function foreignTestUnit(path: string, table: NodeTable): Unit {
   return {
     nodes: empty,
     hashes: new Float64Array(),
-    details: "[]",
+    details: Buffer.from("[]"),
     governs: false,
     edges: empty,
     tests: [plainTest(path, [table.add(fileNode(path))])],
