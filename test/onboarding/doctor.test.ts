@@ -91,8 +91,8 @@ test("it names a local entry whose program is gone", async () => {
   await teammate.tia(["setup", "--local"]);
   expect((await findings(teammate)).exitCode).toBe(0);
 
-  writeFiles(teammate.home, { ".claude.json": teammate.read(".claude.json").replace("tia.js", "gone.js") });
-  expect((await findings(teammate)).problems).toEqual(like(/gone.js, which does not exist. Run "tia setup --local"/));
+  writeFiles(teammate.home, { ".claude.json": teammate.read(".claude.json").replace("tia.cjs", "gone.cjs") });
+  expect((await findings(teammate)).problems).toEqual(like(/gone.cjs, which does not exist. Run "tia setup --local"/));
 });
 
 test("it names an entry that Claude Code keeps for this project, which hides the key", async () => {

@@ -104,7 +104,7 @@ const mavenModule = (name: string, ...dependencies: string[]) =>
     `${dependency("com.example:calc:1", "parent")}<dependencies>${dependencies.map((each) => dependency(each)).join("")}</dependencies>`,
   );
 
-export const RUNNER_PROJECTS = {
+const RUNNER_PROJECTS = {
   vitest: javascript(
     "vitest",
     { scripts: { test: "vitest run" }, devDependencies: { vitest: "*" } },

@@ -15,7 +15,7 @@ import { unique } from "./scopes.ts";
 
 export { type TestRequest, testsUnder } from "./plan.ts";
 
-export interface ReportFile {
+interface ReportFile {
   /** Absolute. */
   path: string;
   /** The repository's folder that the runner started in, and that relative paths in the report start from. */
