@@ -58,3 +58,14 @@ export function endsOf(parts: readonly { length: number }[]): number[] {
     return end;
   });
 }
+
+/** By halving: the first index at which `holds` is true, given that it stays true from there on. Else `length`. */
+export function firstIndex(length: number, holds: (index: number) => boolean): number {
+  let low = 0;
+  for (let high = length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (holds(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -1,50 +1,49 @@
-import { append, perObject } from "../../collections.ts";
+import { append, firstIndex, lazy, perObject } from "../../collections.ts";
 import type { Files } from "../../git/snapshot.ts";
 import { folderOf, nameOf } from "../../paths.ts";
 
 /** A snapshot's paths by folder and by name, in a fixed order. */
-export class Listing {
-  private readonly files = new Map<string, string[]>();
-  private readonly subfolders = new Map<string, string[]>([["", []]]);
-  private readonly byName = new Map<string, string[]>();
+class Listing {
+  private readonly paths: string[];
+  private readonly byName = lazy(() => {
+    const byName = new Map<string, string[]>();
+    const folders = new Set([""]);
+    for (const path of this.paths) {
+      append(byName, nameOf(path), path);
+      for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) {
+        folders.add(folder);
+        append(byName, nameOf(folder), folder);
+      }
+    }
+    return byName;
+  });
 
   constructor(files: Files) {
-    for (const path of [...files.keys()].sort()) {
-      const folder = folderOf(path);
-      this.addFolder(folder);
-      append(this.files, folder, path);
-      append(this.byName, nameOf(path), path);
-    }
+    this.paths = Array.from(files.keys()).sort();
   }
 
-  private addFolder(folder: string): void {
-    if (this.subfolders.has(folder)) return;
-    this.addFolder(folderOf(folder));
-    this.subfolders.set(folder, []);
-    append(this.subfolders, folderOf(folder), folder);
-    append(this.byName, nameOf(folder), folder);
+  /** Where the paths in a folder start and end. They are neighbours, since "0" is the character after "/". */
+  private span(folder: string): [number, number] {
+    const { paths } = this;
+    const firstFrom = (bound: string) => firstIndex(paths.length, (index) => (paths[index] ?? "") >= bound);
+    return folder === "" ? [0, paths.length] : [firstFrom(`${folder}/`), firstFrom(`${folder}0`)];
   }
 
   hasFolder(folder: string): boolean {
-    return this.subfolders.has(folder);
+    const [start, end] = this.span(folder);
+    return folder === "" || start < end;
   }
 
-  filesIn(folder: string): readonly string[] {
-    return this.files.get(folder) ?? [];
+  filesIn(folder: string): string[] {
+    return this.filesUnder(folder).filter((path) => !path.includes("/", folder.length + 1));
   }
 
   filesUnder(folder: string): string[] {
-    const found: string[] = [];
-    const folders = [folder];
-    for (const next of folders) {
-      for (const path of this.filesIn(next)) found.push(path);
-      for (const subfolder of this.subfolders.get(next) ?? []) folders.push(subfolder);
-    }
-    return found.sort();
+    return this.paths.slice(...this.span(folder));
   }
 
   named(name: string): readonly string[] {
-    return this.byName.get(name) ?? [];
+    return this.byName().get(name) ?? [];
   }
 }
 
