@@ -6,6 +6,8 @@ const shared = { setupFiles: ["test/support/environment.ts"], testTimeout: 120_0
 export default defineConfig({
   test: {
     globalSetup: ["test/support/build.ts"],
+    // Much of the time goes to waiting for git and for runners.
+    maxWorkers: "100%",
     projects: [
       {
         test: {

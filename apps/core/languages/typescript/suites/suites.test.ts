@@ -217,7 +217,7 @@ selects(
     ["another runner's usual set-up file", { "cra/src/setupTests.js": ["'cra'", "''"] }, "browser cra"],
     ["Karma's scripts share their globals", { "karma/lib.js": ["'global'", "''"] }, "browser page"],
     ["ts-jest checks types", { "typed/shape.ts": ["string", "number"] }, "browser typed"],
-    ["mocha's root hooks run for every file", { "hooks/test/root.js": ["'hook'", "''"] }, "browser inner root"],
-    ["other hooks do not", { "hooks/test/inner.js": ["'inner'", "''"] }, "browser inner"],
+    ["mocha's root hooks run for every file", { "hooks/test/root.js": ["'hook'", "''"] }, "inner root"],
+    ["other hooks do not", { "hooks/test/inner.js": ["'inner'", "''"] }, "inner"],
   ],
 );
