@@ -260,3 +260,15 @@ for (const [title, text] of Object.entries(LOCKFILES)) {
     ],
   );
 }
+
+selects(
+  "a page that imports code and is not read",
+  {
+    "package.json": '{"scripts": {"test": "vitest"}}',
+    "button.js": source("button"),
+    "page.mdx": 'import { value } from "./button";\n\n# {value()}',
+    "page.test.js": "import page from './page.mdx'; render(page);",
+    "other.test.js": "run();",
+  },
+  [["is picked for any code of its package", edit("button.js"), "page"]],
+);

@@ -1,6 +1,6 @@
 import { folderOf } from "../../../paths.ts";
 import type { Project } from "../../language.ts";
-import { fileNode, type Node } from "../../nodes.ts";
+import { anythingIn, fileNode, type Node } from "../../nodes.ts";
 import type { Outline } from "../facts.ts";
 import { createSuites } from "../suites/suites.ts";
 import { createFiles } from "./files.ts";
@@ -26,10 +26,13 @@ export function createScope(project: Project<Outline>) {
   const loadIn = (folder: string, specifier: string): Loaded => cached(`${folder}\0${specifier}`);
   const load = (path: string, specifier: string): Loaded => loadIn(folderOf(path), specifier);
   const isCode = (path: string) => project.outline(path)?.module !== undefined;
+  /** MDX and Astro files import code, and are not read. */
+  const assetNodes = (path: string): Node[] =>
+    /\.(mdx|astro)$/.test(path) ? [fileNode(path), anythingIn(packages.rootOf(folderOf(path)))] : [fileNode(path)];
   /** What loading a file and using any of it reaches. */
   const wholeNodes = (path: string): Node[] => {
     const classes = project.outline(path)?.module?.classes.map((name) => membersNode(path, name));
-    return classes ? [loadNode(path), exportsNode(path), ...classes] : [fileNode(path)];
+    return classes ? [loadNode(path), exportsNode(path), ...classes] : assetNodes(path);
   };
   return {
     project,
@@ -45,7 +48,7 @@ export function createScope(project: Project<Outline>) {
     ...createReferences(project, load),
     /** What loading a module reaches. */
     loadNodes: ({ files, nodes }: Loaded): Node[] => [
-      ...files.map((path) => (isCode(path) ? loadNode(path) : fileNode(path))),
+      ...files.flatMap((path) => (isCode(path) ? loadNode(path) : assetNodes(path))),
       ...nodes,
     ],
     /** What loading a module and using any of it reaches. */
