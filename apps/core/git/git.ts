@@ -8,6 +8,8 @@ export interface GitOptions {
   env?: Record<string, string>;
   signal?: AbortSignal;
   timeoutMs?: number;
+  /** Takes the output as it comes, in place of the result. */
+  onOutput?(chunk: Buffer): void;
   /** The command only reads, so callers that ask the same before it has started share one process. */
   shared?: boolean;
 }
@@ -87,7 +89,7 @@ function runGit(directory: string, args: string[], options: GitOptions): Promise
     child.on("error", (error) =>
       stop(codeOf(error) === "ENOENT" ? new TiaError("git_missing", "git is not on the PATH. Install it.") : error),
     );
-    child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stdout.on("data", options.onOutput ?? ((chunk: Buffer) => stdout.push(chunk)));
     child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
     // Git may exit before it has read its input; the exit code tells why.
     child.stdin.on("error", () => {}).end(input);

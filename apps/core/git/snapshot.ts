@@ -41,27 +41,35 @@ export async function listFiles({ directory, env }: Objects, tree: string): Prom
   return files;
 }
 
+/** Git writes each blob's size on a line, then the blob and a line end. One over `maxBytes` is let pass. */
 async function readBlobs({ directory, env }: Objects, ids: string[], maxBytes: number) {
   const blobs = new Map<string, Uint8Array>();
   if (ids.length === 0) return blobs;
-  const ask = (mode: string, shas: string[]) =>
-    gitBytes(directory, ["cat-file", mode, "--buffer"], { env, input: shas.map((sha) => `${sha}\n`).join("") });
-  const sizes = (await ask("--batch-check=%(objectsize)", ids)).toString().split("\n").map(Number);
-  const wanted = ids.flatMap((id, index) => {
-    const size = sizes[index] ?? Number.NaN;
-    if (Number.isNaN(size)) throw new TiaError("git_failed", `The repository lacks the object ${id}. Fetch it again.`);
-    return size <= maxBytes ? [{ id, size }] : [];
-  });
-  const output = await ask(
-    "--batch=%(objectsize)",
-    wanted.map(({ id }) => id),
-  );
-  let offset = 0;
-  for (const { id, size } of wanted) {
-    const start = offset + String(size).length + 1;
-    blobs.set(id, output.subarray(start, start + size));
-    offset = start + size + 1;
-  }
+  const missing: string[] = [];
+  let [index, header, left] = [0, "", 0];
+  let blob: Buffer | undefined;
+  const onOutput = (chunk: Buffer) => {
+    for (let at = 0; at < chunk.length; ) {
+      if (left > 0) {
+        const end = Math.min(at + left, chunk.length);
+        if (blob) chunk.copy(blob, blob.length + 1 - left, at, end);
+        left -= end - at;
+        at = end;
+        continue;
+      }
+      const lineEnd = chunk.indexOf("\n", at);
+      header += chunk.toString("latin1", at, lineEnd < 0 ? undefined : lineEnd);
+      if (lineEnd < 0) return;
+      const [id = "", size] = [ids[index++], Number(header)];
+      [at, header, left] = [lineEnd + 1, "", size + 1 || 0];
+      blob = size <= maxBytes ? Buffer.allocUnsafe(size) : undefined;
+      if (blob) blobs.set(id, blob);
+      if (Number.isNaN(size)) missing.push(id);
+    }
+  };
+  const input = ids.map((id) => `${id}\n`).join("");
+  await gitBytes(directory, ["cat-file", "--batch=%(objectsize)", "--buffer"], { env, input, onOutput });
+  if (missing[0]) throw new TiaError("git_failed", `The repository lacks the object ${missing[0]}. Fetch it again.`);
   return blobs;
 }
 
