@@ -14,6 +14,7 @@ import type { Edit } from "./edits.ts";
 import { medianOver, percentile, runProgram, TIA, timed } from "./measure.ts";
 
 const CLIENTS = 50;
+const KEYS = 5;
 const CALLS_EACH = 10;
 const answer = z.looseObject({ status: z.string(), api_key: z.string().optional(), job_id: z.string().optional() });
 
@@ -82,8 +83,12 @@ async function withServer<Result>(checkouts: string[], work: (server: Server) =>
       connect(
         new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit: { headers: { "X-API-Key": key } } }),
       );
-    const { api_key } = await (await connectWith()).call("tia_init", { agentType: "Codex" });
-    const server = { url, clones, connect: () => connectWith(api_key) };
+    // Several keys, as a team has: one would meet its rate limit.
+    const keys: (string | undefined)[] = [];
+    while (keys.length < KEYS)
+      keys.push((await (await connectWith()).call("tia_init", { agentType: "Codex" })).api_key);
+    let connections = 0;
+    const server = { url, clones, connect: () => connectWith(keys[connections++ % KEYS]) };
     await (await server.connect()).call("repo_monitor", { action: "check" });
     return await work(server);
   } finally {

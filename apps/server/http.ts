@@ -5,6 +5,7 @@ import { limitExceeded } from "../core/config/limits.ts";
 import { TiaError } from "../core/errors.ts";
 import { VERSION } from "../core/installation.ts";
 import { endsWithin } from "../core/jobs/jobs.ts";
+import { ownTurn } from "../core/pace.ts";
 import type { Service } from "../core/tools/tool.ts";
 import { apiRoutes } from "./api-routes.ts";
 import { answerPreflight, guardBrowsers } from "./browser-guard.ts";
@@ -65,6 +66,7 @@ export function createApp(
   });
 
   app.register(async (guarded) => {
+    guarded.addHook("onRequest", async () => void (await ownTurn()));
     guarded.addHook("onRequest", async (request, reply) => guardBrowsers(settings, request, reply));
     const max = settings.limits.requestsPerMinute;
     await guarded.register(rateLimit, {

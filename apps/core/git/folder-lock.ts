@@ -12,12 +12,16 @@ export async function withLock<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   const { lock } = await import("proper-lockfile");
-  for (;;) {
-    signal.throwIfAborted();
-    // Losing the lock, as after a laptop's sleep, is no reason to end the process: git also locks what it writes.
-    const release = await lock(path, { realpath: false, stale: STALE_MS, onCompromised: () => {} }).catch((error) => {
+  // Losing a lock, as after a laptop's sleep, is no reason to end the process: git also locks what it writes.
+  const tryLock = (name: string) =>
+    lock(name, { realpath: false, stale: STALE_MS, onCompromised: () => {} }).catch((error) => {
       if (codeOf(error) !== "ELOCKED") throw error;
     });
+  for (;;) {
+    signal.throwIfAborted();
+    // One at a time: of two that both find a stale lock, the slower would remove the other's new one.
+    const leaveQueue = await tryLock(`${path}.next`);
+    const release = leaveQueue && (await tryLock(path).finally(leaveQueue));
     if (release) return work().finally(() => release().catch(() => {}));
     await sleep(RETRY_MS);
   }

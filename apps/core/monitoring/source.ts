@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Call, Service } from "../access/context.ts";
 import { lazy, valueFor } from "../collections.ts";
 import { MONITORS_FILE, type Monitor } from "../config/monitors.ts";
-import { TiaError } from "../errors.ts";
+import { codeOf, TiaError } from "../errors.ts";
 import { git } from "../git/git.ts";
 import { identifyFolder } from "../git/identity.ts";
 import { Mirror, mirrorsFolder, removeUnusedMirrors } from "../git/mirror.ts";
@@ -122,6 +122,31 @@ function mirrorSource(task: Task, monitor: Monitor, memory: Memory): Source {
   return { directory: mirror.directory, env: mirror.env, head: lazy(head), find };
 }
 
+/** The commits that local repositories were seen to have, as folder and SHA. */
+const localCommits = new LRUCache<string, true>({ max: RECENT_COMMITS });
+
+async function withLocalSource<Result>(monitor: Monitor, use: (source: Source) => Promise<Result>): Promise<Result> {
+  const { gitFolder } = await identifyFolder(monitor.url);
+  const place = { directory: gitFolder, env: { GIT_DIR: gitFolder } };
+  const head = lazy(() => branchHead(place, monitor));
+  let recalled = false;
+  async function find(ref: string) {
+    if (localCommits.get(gitFolder + ref)) {
+      recalled = true;
+      return ref;
+    }
+    const sha = await lookUp(place, ref);
+    if (sha) localCommits.set(gitFolder + sha, true);
+    return sha;
+  }
+  return use({ ...place, head, find }).catch((error: unknown) => {
+    if (!recalled || codeOf(error) !== "git_failed") throw error;
+    // Git may have pruned such a commit since, which asking again will name.
+    localCommits.clear();
+    return use({ ...place, head, find });
+  });
+}
+
 /**
  * Calls `use` with the repository, as it is now or later. If git fails in a mirror that proves to be damaged, the
  * mirror is built again and `use` runs a second time.
@@ -131,11 +156,7 @@ export async function withSource<Result>(
   monitor: Monitor,
   use: (source: Source) => Promise<Result>,
 ): Promise<Result> {
-  if (monitor.platform === "local") {
-    const { gitFolder } = await identifyFolder(monitor.url);
-    const place = { directory: gitFolder, env: { GIT_DIR: gitFolder } };
-    return use({ ...place, head: lazy(() => branchHead(place, monitor)), find: (ref) => lookUp(place, ref) });
-  }
+  if (monitor.platform === "local") return withLocalSource(monitor, use);
 
   const memory = memoryOf(task, monitor);
   try {

@@ -1,5 +1,6 @@
 import { append, groupBy } from "../collections.ts";
 import type { Test } from "../languages/test.ts";
+import { nextTurn, turnIsOver } from "../pace.ts";
 import { listed } from "../text.ts";
 import type { Change } from "./changes.ts";
 import { CONFIDENCE, confidenceAfter } from "./confidence.ts";
@@ -7,7 +8,6 @@ import type { Evidence, Ground } from "./evidence.ts";
 import { type Chain, chainFinder, walkBack } from "./graph/chains.ts";
 import type { Graph, RootedTest } from "./graph/graph.ts";
 import { type Reach, reachOf } from "./graph/reach.ts";
-import { nextTurn, turnIsOver } from "./pace.ts";
 
 export interface Following {
   evidence: Evidence;

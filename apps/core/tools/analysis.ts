@@ -3,6 +3,7 @@ import type { Range } from "../git/snapshot.ts";
 import { keptFlakyTests } from "../history/flaky-marks.ts";
 import { knownFlakyTests } from "../history/sightings.ts";
 import { storedTraces } from "../history/traces.ts";
+import { ownTurn } from "../pace.ts";
 import type { CommandOptions } from "../runners/commands.ts";
 import { remarksOn } from "../selection/affected.ts";
 import { type SelectOptions, select } from "../selection/select.ts";
@@ -90,6 +91,8 @@ export function forSelection<Result extends object>(
     const { traces, flaky } = await knowledgeOf(target, call);
     const platform = platformOf(input);
     const selection = await select(range, { ...selectOptions(call, target), traces, platform });
+    // All who waited for one selection wake at once.
+    await ownTurn();
     const unbounded = call.unlimited || (input.limit ?? 0) >= PROGRAM_LIMIT;
     const commandOptions = {
       platform,

@@ -5,7 +5,7 @@ import { groupBy } from "../../collections.ts";
 import type { Limits } from "../../config/limits.ts";
 import type { Snapshot } from "../../git/snapshot.ts";
 import { installedFile } from "../../installation.ts";
-import { nextTurn } from "../pace.ts";
+import { nextTurn } from "../../pace.ts";
 import { extractFacts, isSource, readingOf, type Source, type StoredFacts } from "./extract.ts";
 
 export interface ExtractOptions {

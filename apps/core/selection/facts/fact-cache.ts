@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { endsOf, lazy } from "../../collections.ts";
 import type { Files, Snapshot } from "../../git/snapshot.ts";
+import { nextTurn, turnIsOver } from "../../pace.ts";
 import { cacheEntries, readCacheFile, removeCacheFile, uniqueName, writeCacheFile } from "../cache-files.ts";
 import { readingOf, type StoredFacts } from "./extract.ts";
 import { type ExtractOptions, extractAll } from "./extract-all.ts";
@@ -61,6 +62,7 @@ export class FactCache {
     for (const path of paths) {
       const key = keyOf(snapshot.files, path);
       if (key && !facts.has(key)) missing.set(key, path);
+      if (turnIsOver()) await nextTurn();
     }
     if (missing.size === 0) return;
     await extractAll(snapshot, [...missing.values()], options, (path, extracted) => {

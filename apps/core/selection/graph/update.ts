@@ -1,13 +1,13 @@
-import { append, lazy } from "../../collections.ts";
+import { append } from "../../collections.ts";
 import { messageOf, TiaError } from "../../errors.ts";
 import type { Files, Snapshot } from "../../git/snapshot.ts";
 import { hashText } from "../../languages/hash.ts";
 import type { LanguageEntry, Link } from "../../languages/language.ts";
+import { nextTurn, turnIsOver } from "../../pace.ts";
 import { readingOf } from "../facts/extract.ts";
 import type { ExtractOptions } from "../facts/extract-all.ts";
 import type { FactCache } from "../facts/fact-cache.ts";
 import { isForeignTest } from "../file-kinds.ts";
-import { nextTurn, turnIsOver } from "../pace.ts";
 import type { Graph } from "./graph.ts";
 import { shareListing } from "./listing.ts";
 import { NodeTable } from "./node-table.ts";
@@ -89,17 +89,16 @@ async function relink(graph: Graph, snapshot: Snapshot, differing: string[], fac
     if (found) return found;
     throw new MissingFacts();
   };
-  const providers = lazy(() => {
-    const byKey = new Map<string, string[]>();
-    const add = (path: string, keys: string[] = []) => {
-      for (const key of keys) append(byKey, key, path);
-    };
-    units.forEach((unit, path) => void add(path, unit.provides));
-    for (const path of stale) if (!units.has(path)) add(path, facts.get(files, path)?.provides);
-    return byKey;
+  const providers = new Map<string, string[]>();
+  units.forEach(({ provides }, path) => {
+    for (const key of provides) append(providers, key, path);
   });
+  for (const path of differing) {
+    for (const key of facts.get(files, path)?.provides ?? []) append(providers, key, path);
+    if (turnIsOver()) await nextTurn();
+  }
   const questioner = new Questioner(
-    { files, outline: (path) => factsOf(path).outline, providers: (key) => [...new Set(providers().get(key))].sort() },
+    { files, outline: (path) => factsOf(path).outline, providers: (key) => [...new Set(providers.get(key))].sort() },
     memos,
   );
   const linking: Linking = { table, questioner, harnesses: new Map() };

@@ -12,3 +12,11 @@ export async function nextTurn(): Promise<void> {
   await setImmediate();
   turnStarted = performance.now();
 }
+
+let lastInLine: Promise<unknown> = Promise.resolve();
+
+/** Callers go on one in each turn of the event loop, so that a burst of calls does not hold up a health check. */
+export function ownTurn(): Promise<unknown> {
+  lastInLine = lastInLine.then(() => setImmediate());
+  return lastInLine;
+}
