@@ -22,6 +22,11 @@ export class Hasher {
     return this.code(hash >>> 0).code((hash / 2 ** 32) >>> 0);
   }
 
+  /** 30 bits of it, which V8 holds without allocating. */
+  get short(): number {
+    return this.low >>> 2;
+  }
+
   get value(): number {
     return (this.high & 0x1fffff) * 2 ** 32 + (this.low >>> 0);
   }

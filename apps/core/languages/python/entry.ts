@@ -26,7 +26,7 @@ export const python: LanguageEntry = {
   dialectOf(path) {
     if (path.endsWith(".py")) return "python";
     if (TEMPLATE.test(path) && !JVM_RESOURCE.test(path)) return "template";
-    return REQUIREMENTS.test(path) ? "requirements" : DIALECTS.get(nameOf(path));
+    return /\.(txt|in)$/.test(path) && REQUIREMENTS.test(path) ? "requirements" : DIALECTS.get(nameOf(path));
   },
   sourceDialects: ["python"],
   manifests: MANIFESTS,

@@ -98,6 +98,8 @@ export async function extractAll(
   // One language after another, so that a thread loads a parser only if there is much for it to do.
   const ordered = [...groupBy(paths, (path) => readingOf(path)?.language).values()].flat();
   const jobs = jobsOf(snapshot, ordered, options.limits.sourceFileBytes);
+  // The parser loads while git reads. A failure shows when it is used.
+  if (inline) extractFacts({ path: ordered[0] ?? "", bytes: undefined }).catch(() => {});
   let done = 0;
   const work = async (extract: typeof extractHere) => {
     for await (const sources of jobs) {

@@ -41,9 +41,9 @@ export class FactCache {
     const packs = cacheEntries(this.folder)
       .filter((file) => file.endsWith(".facts"))
       .sort();
-    const facts = new Map<string, () => Buffer>();
+    const facts = new Map<string, () => StoredFacts>();
     for (const { keys, ends, bytes } of packs.flatMap((file) => readCacheFile<Pack>(file) ?? [])) {
-      keys.forEach((key, index) => void facts.set(key, () => bytes.subarray(ends[index - 1], ends[index])));
+      keys.forEach((key, index) => void facts.set(key, () => decode(bytes.subarray(ends[index - 1], ends[index]))));
     }
     return { packs, facts };
   });
@@ -51,8 +51,7 @@ export class FactCache {
   constructor(private readonly folder: string) {}
 
   get(files: Files, path: string): StoredFacts | undefined {
-    const bytes = this.stored().facts.get(keyOf(files, path) ?? "");
-    return bytes && decode(bytes());
+    return this.stored().facts.get(keyOf(files, path) ?? "")?.();
   }
 
   /** Parses those of the paths whose content is new. */
@@ -67,8 +66,7 @@ export class FactCache {
     if (missing.size === 0) return;
     await extractAll(snapshot, [...missing.values()], options, (path, extracted) => {
       const key = keyOf(snapshot.files, path) ?? "";
-      const bytes = encode(extracted);
-      facts.set(key, () => bytes);
+      facts.set(key, () => extracted);
       this.unsaved.push(key);
     });
   }
@@ -84,7 +82,7 @@ export class FactCache {
       for (const key of spare.slice(0, -MOST_SPARE_FACTS)) facts.delete(key);
     }
     const keys = merge ? [...facts.keys()] : this.unsaved;
-    const parts = keys.flatMap((key) => facts.get(key)?.() ?? []);
+    const parts = keys.flatMap((key) => facts.get(key)?.() ?? []).map(encode);
     const file = join(this.folder, `${uniqueName()}.facts`);
     const pack: Pack = { keys, ends: endsOf(parts), bytes: Buffer.concat(parts) };
     if (writeCacheFile(file, pack) && merge) packs.forEach(removeCacheFile);

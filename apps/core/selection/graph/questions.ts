@@ -1,4 +1,4 @@
-import { lazy, valueFor } from "../../collections.ts";
+import { lazy } from "../../collections.ts";
 import type { Files } from "../../git/snapshot.ts";
 import { Hasher } from "../../languages/hash.ts";
 import type { LanguageEntry, Project } from "../../languages/language.ts";
@@ -9,8 +9,8 @@ import { listingOf } from "./listing.ts";
 const KINDS = { exists: 1, filesIn: 2, filesUnder: 3, named: 4, outline: 5, providers: 6, memo: 7 } as const;
 
 /** A question is known by a short hash. When two collide, a file is linked again for nothing, which does no harm. */
-export const question = (kind: keyof typeof KINDS, subject: string): number =>
-  new Hasher().code(KINDS[kind]).text(subject).value % 2 ** 30;
+export const question = (kind: keyof typeof KINDS, subject: string, memo = 0): number =>
+  new Hasher().code(KINDS[kind]).code(memo).text(subject).short;
 
 /** The questions whose answers change when the path comes or goes. */
 export function questionsAboutPath(path: string, before: Files, after: Files): number[] {
@@ -43,7 +43,7 @@ export class Questioner {
     const outer = this.asked;
     this.asked = new Set();
     try {
-      return { value: work(), questions: Int32Array.from(this.asked) };
+      return { value: work(), questions: new Int32Array([...this.asked]) };
     } finally {
       this.asked = outer;
     }
@@ -53,12 +53,14 @@ export class Questioner {
   private noted<Value>(ask: (subject: string) => number, answer: (subject: string, asked: number) => Value) {
     const known = new Map<string, { asked: number; value: Value }>();
     return (subject: string): Value => {
-      const { asked, value } = valueFor(known, subject, () => {
+      let entry = known.get(subject);
+      if (!entry) {
         const asked = ask(subject);
-        return { asked, value: answer(subject, asked) };
-      });
-      this.asked.add(asked);
-      return value;
+        entry = { asked, value: answer(subject, asked) };
+        known.set(subject, entry);
+      }
+      this.asked.add(entry.asked);
+      return entry.value;
     };
   }
 
@@ -79,16 +81,18 @@ export class Questioner {
         const json = files.has(path) && isOwn(path) ? outline(path) : undefined;
         return json === undefined ? undefined : JSON.parse(json);
       }),
-      memo: (name, compute) =>
-        this.noted(
-          (key) => question("memo", `${language.name} ${name} ${key}`),
+      memo: (name, compute) => {
+        const memo = question("memo", `${language.name} ${name}`);
+        return this.noted(
+          (key) => question("memo", key, memo),
           (key, asked) => {
             const { value, questions } = this.record(() => compute(key));
             const earlier = this.memos.get(asked);
             this.memos.set(asked, earlier ? Int32Array.from(new Set([...earlier, ...questions])) : questions);
             return value;
           },
-        ),
+        );
+      },
     };
   }
 }

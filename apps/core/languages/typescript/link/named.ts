@@ -42,10 +42,9 @@ function edgesToFolder(scope: Scope, from: string, folder: string, text: string,
   const isAround = isInside(from, folder);
   // A folder around the file is only a base for other paths, unless it is listed.
   if (isAround && !text.includes("*", 1)) return [];
-  const code = scope.project.filesUnder(folder).filter(scope.isCode);
-  const scripts = runnable(scope, code);
+  const { scripts, hasTests } = scope.codeUnder(folder);
   // Libraries load all the routes, migrations or models of a folder that they are given, so it holds no tests.
-  const isLoadable = !isAround && scripts.length === code.length;
+  const isLoadable = !isAround && !hasTests;
   const isExact = isRelative(text) || /\w\/\w/.test(text);
   const loaded = isLoadable || isExact ? scripts.flatMap(scope.wholeNodes) : [];
   const read = isLoadable || scope.suites.testAt(from) ? scripts : [];

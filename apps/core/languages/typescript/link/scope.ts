@@ -45,6 +45,12 @@ export function createScope(project: Project<Outline>) {
     loadIn,
     isCode,
     wholeNodes,
+    /** The code in a folder, at any depth, that is no test. */
+    codeUnder: project.memo("code under", (folder) => {
+      const code = project.filesUnder(folder).filter(isCode);
+      const scripts = code.filter((path) => !suites.testAt(path));
+      return { scripts, hasTests: scripts.length < code.length };
+    }),
     ...createReferences(project, load),
     /** What loading a module reaches. */
     loadNodes: ({ files, nodes }: Loaded): Node[] => [
